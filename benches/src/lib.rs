@@ -1,0 +1,3 @@
+//! The contestants and workloads of the benchmark.
+
+#![forbid(unsafe_code)]

@@ -1,0 +1,213 @@
+use super::{Kind, Node};
+
+/// A tree whose nodes are known at compile time: every tree that the macro generates.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a tree",
+    label = "expected a struct declared with `behavior_tree!`"
+)]
+pub trait Describe {
+    /// The tree's nodes.
+    const DESCRIPTION: &'static Description;
+}
+
+/// The nodes of a compiled tree and of its subtrees.
+///
+/// ```
+/// use bt_runtime::{behavior_tree, inspect::Describe};
+///
+/// behavior_tree! { struct Demo { retry(3) { failure } } }
+///
+/// let sources: Vec<_> = Demo::DESCRIPTION.nodes().map(|node| node.source).collect();
+/// assert_eq!(sources, ["retry(3)", "failure"]);
+/// ```
+#[derive(Debug)]
+pub struct Description {
+    name: &'static str,
+    file: &'static str,
+    rows: &'static [Row],
+    /// By the row of their node.
+    subtrees: &'static [(u32, &'static Description)],
+    node_count: u32,
+    fingerprint: u64,
+}
+
+/// One of a tree's own nodes. `links` is its parent's row, the row after its last descendant,
+/// its depth and its line; the root is its own parent. An empty `file` is the tree's.
+#[derive(Debug)]
+pub struct Row {
+    pub kind: Kind,
+    pub links: [u32; 4],
+    pub named: bool,
+    pub label: &'static str,
+    pub source: &'static str,
+    pub file: &'static str,
+}
+
+impl Row {
+    pub(crate) const fn parent(&self) -> u32 {
+        self.links[0]
+    }
+
+    pub(crate) const fn end(&self) -> u32 {
+        self.links[1]
+    }
+}
+
+/// Builds a [`Description`]. `shape` is the fingerprint of the tree without its subtrees.
+#[must_use]
+pub const fn describe(
+    name: &'static str,
+    file: &'static str,
+    shape: u64,
+    rows: &'static [Row],
+    subtrees: &'static [(u32, &'static Description)],
+) -> Description {
+    let mut node_count = rows[0].end();
+    let mut fingerprint = shape;
+    let mut index = 0;
+    while index < subtrees.len() {
+        let subtree = subtrees[index].1;
+        node_count = node_count.saturating_add(subtree.node_count);
+        // Saves hold the result, so this mix can never change.
+        fingerprint =
+            (fingerprint.rotate_left(23) ^ subtree.fingerprint).wrapping_mul(0x0100_0000_01B3);
+        index += 1;
+    }
+    Description {
+        name,
+        file,
+        rows,
+        subtrees,
+        node_count,
+        fingerprint,
+    }
+}
+
+impl Description {
+    /// The name of the tree's struct.
+    #[must_use]
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// How many nodes the tree has, those of its subtrees included.
+    #[must_use]
+    pub const fn node_count(&self) -> u32 {
+        self.node_count
+    }
+
+    /// A hash of the tree's shape, subtrees included. A save loads only where it is the same.
+    #[must_use]
+    pub const fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    /// The node with this id.
+    #[must_use]
+    pub fn node(&'static self, id: u32) -> Option<Node<'static>> {
+        (id < self.node_count).then(|| Scope::root(self).find(id))
+    }
+
+    /// Every node, by id.
+    pub fn nodes(&'static self) -> impl Iterator<Item = Node<'static>> {
+        (0..self.node_count).map(move |id| Scope::root(self).find(id))
+    }
+}
+
+/// Where a tree sits in the outermost one. Generated code knows a node by its row; users know it
+/// by its id, which also counts the nodes of subtrees.
+#[derive(Debug, Clone, Copy)]
+pub struct Scope {
+    description: &'static Description,
+    first_id: u32,
+    depth: u32,
+}
+
+impl Scope {
+    /// The scope of the outermost tree.
+    #[must_use]
+    pub const fn root(description: &'static Description) -> Self {
+        Self {
+            description,
+            first_id: 0,
+            depth: 0,
+        }
+    }
+
+    /// The id of the subtree node that this is the scope of.
+    #[must_use]
+    pub const fn owner(self) -> Option<u32> {
+        self.first_id.checked_sub(1)
+    }
+
+    /// The id of the node in `row`.
+    #[must_use]
+    pub fn id(self, row: u32) -> u32 {
+        let earlier = self
+            .description
+            .subtrees
+            .iter()
+            .take_while(|(at, _)| *at < row);
+        self.first_id + row + earlier.map(|(_, subtree)| subtree.node_count).sum::<u32>()
+    }
+
+    /// The scope of the subtree whose node is in `row`.
+    #[must_use]
+    pub fn enter(self, row: u32) -> Self {
+        let subtrees = self.description.subtrees;
+        let description = subtrees[subtrees.partition_point(|(at, _)| *at < row)].1;
+        Self {
+            description,
+            first_id: self.id(row) + 1,
+            depth: self.node(row).depth + 1,
+        }
+    }
+
+    pub(crate) fn row(self, row: u32) -> &'static Row {
+        &self.description.rows[row as usize]
+    }
+
+    pub(crate) fn node(self, row: u32) -> Node<'static> {
+        let Row {
+            kind,
+            links: [parent, _, depth, line],
+            named,
+            label,
+            source,
+            file,
+        } = *self.row(row);
+        Node {
+            id: self.id(row),
+            parent: if row == 0 {
+                self.owner()
+            } else {
+                Some(self.id(parent))
+            },
+            depth: self.depth + depth,
+            kind,
+            name: named.then_some(label),
+            label,
+            source,
+            file: if file.is_empty() {
+                self.description.file
+            } else {
+                file
+            },
+            line,
+        }
+    }
+
+    fn find(self, id: u32) -> Node<'static> {
+        let mut row = id - self.first_id;
+        for &(at, subtree) in self.description.subtrees {
+            if row <= at {
+                break;
+            }
+            if row - at <= subtree.node_count {
+                return self.enter(at).find(id);
+            }
+            row -= subtree.node_count;
+        }
+        self.node(row)
+    }
+}

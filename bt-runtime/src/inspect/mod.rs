@@ -1,0 +1,56 @@
+//! What a tree is made of, where it is now, and what it does in a tick.
+//!
+//! None of this adds a byte to a tree or an instruction to a plain `tick`.
+//!
+//! ```
+//! use bt_runtime::{behavior_tree, inspect::Inspect};
+//!
+//! behavior_tree! { struct Idle { selector { failure, "rest": loop { running } } } }
+//!
+//! let mut idle = Idle::new();
+//! idle.tick();
+//! assert_eq!(idle.path().to_string(), "root > rest > running");
+//! ```
+
+pub(crate) mod description;
+mod node;
+mod observer;
+mod path;
+
+use core::fmt::Debug;
+
+pub use description::{Describe, Description};
+pub use node::{Kind, Node};
+pub use observer::Observer;
+pub use path::Path;
+
+/// A tree that can be looked into between ticks.
+pub trait Inspect {
+    /// The tree's name.
+    fn tree_name(&self) -> &str;
+
+    /// How many nodes it has, those of its subtrees included.
+    fn node_count(&self) -> u32;
+
+    /// The node with this id, which counts from 0 in source order and through subtrees.
+    fn node(&self, id: u32) -> Option<Node<'_>>;
+
+    /// Calls `visit` with the id of each running node that has no running child, in source order.
+    /// The nodes above those are running too.
+    fn visit_running(&self, visit: &mut impl FnMut(u32));
+
+    /// Shows `visitor` each variable: the tree's own, then those of its subtrees.
+    fn visit_variables(&self, visitor: &mut impl VariableVisitor);
+
+    /// The running nodes, to print as `root > flee > MoveTo`.
+    fn path(&self) -> Path<'_, Self> {
+        Path(self)
+    }
+}
+
+/// Receives the variables of a tree from [`Inspect::visit_variables`].
+pub trait VariableVisitor {
+    /// One variable. `subtree` is the id of the subtree node that owns it, or `None` for the
+    /// tree's own. A value whose type is not `Debug` prints as its type's name in angle brackets.
+    fn variable(&mut self, subtree: Option<u32>, name: &str, value: &impl Debug);
+}

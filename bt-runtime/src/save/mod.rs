@@ -1,0 +1,3 @@
+//! Saving.
+#[doc(hidden)]
+pub mod support {}

@@ -1,0 +1,42 @@
+//! What each node does with the numbers that it draws. Seeded runs depend on it, so it never changes.
+
+/// `chance(p)`: whether the top 24 bits, as a fraction, are below `p`.
+#[inline]
+#[must_use]
+#[expect(clippy::cast_precision_loss, reason = "24 bits fit an `f32` exactly")]
+pub fn chance(p: f32, number: u32) -> bool {
+    ((number >> 8) as f32) < p * 16_777_216.0
+}
+
+/// `random` without weights: `number * count / 2^32`.
+#[inline]
+#[must_use]
+pub fn index(count: usize, number: u32) -> usize {
+    ((u64::from(number) * count as u64) >> 32) as usize
+}
+
+/// `random` with weights: the child whose share of the total holds `number * total / 2^32`, or
+/// `weights.len()` if all are zero.
+#[inline]
+#[must_use]
+pub fn weighted(weights: &[u32], number: u32) -> usize {
+    let total: u64 = weights.iter().copied().map(u64::from).sum();
+    let point = (u128::from(number) * u128::from(total)) >> 32;
+    let mut end = 0;
+    let holds_point = |&weight: &u32| {
+        end += u64::from(weight);
+        point < u128::from(end)
+    };
+    weights
+        .iter()
+        .position(holds_point)
+        .unwrap_or(weights.len())
+}
+
+/// `shuffled`: for each position from the last to the second, draws one at or before it and swaps.
+#[inline]
+pub fn shuffle<T>(order: &mut [T], mut draw: impl FnMut() -> u32) {
+    for last in (1..order.len()).rev() {
+        order.swap(last, index(last + 1, draw()));
+    }
+}

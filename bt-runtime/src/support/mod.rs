@@ -1,0 +1,46 @@
+//! What generated code and this project's other crates call. It is not public API.
+
+#![allow(
+    missing_docs,
+    reason = "hidden from the docs; the names are the generator's vocabulary"
+)]
+
+mod children;
+pub mod draw;
+mod outcome;
+mod probe;
+mod subtree;
+pub mod timer;
+mod variables;
+
+pub use core::clone::Clone;
+pub use core::default::Default;
+pub use core::marker::Sized;
+pub use core::mem::{replace, swap, take};
+pub use core::ops::FnMut;
+pub use core::option::Option::{self, None, Some};
+pub use core::result::Result::{self, Err, Ok};
+pub use core::time::Duration;
+
+pub use bt_macros::compile;
+pub use children::{Kids, Request};
+pub use outcome::{Exit, InstantOutcome, Outcome, enclose, highest};
+pub use probe::{NO_NODE, Probe, Silent, Watch};
+pub use subtree::{Look, Subtree};
+pub use variables::{Show, ShowDebug, ShowOpaque};
+
+pub use crate::__behavior_tree_expression as expression;
+pub use crate::Status::{self, Failure, Running, Success};
+pub use crate::inspect::description::{Row, Scope, describe};
+pub use crate::inspect::{Describe, Description, Inspect, Kind, Node, Observer, VariableVisitor};
+#[cfg(feature = "serde")]
+pub use crate::save::support as save;
+pub use crate::{Action, Clock, ClockShift, Control, Random, Receive, Rejected, Tree, Wake};
+
+/// Holds tokens that may not be an expression, such as a half-typed `npc.`. A syntax error in
+/// them then stays here, and editors still see them.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __behavior_tree_expression {
+    ($($tokens:tt)*) => { ($($tokens)*) };
+}

@@ -1,0 +1,89 @@
+use crate::Status;
+
+/// What the functions that hold users' expressions return. Users do not name it, so a `return` or
+/// a `?` hidden in one of their macros is a type error and not a jump out of the tick.
+#[derive(Debug, Clone, Copy)]
+pub struct Exit<T = Status>(pub T);
+
+/// What `action(…)` may yield.
+#[diagnostic::on_unimplemented(
+    message = "`action` cannot turn a `{Self}` into a status",
+    label = "expected `()`, `bool`, a `Result` or a `Status`",
+    note = "to discard the value, end the expression with a semicolon: `action(…;)`"
+)]
+pub trait Outcome {
+    fn status(self) -> Status;
+}
+
+/// What an `action(…)` that uses a pattern's bindings may yield.
+#[diagnostic::on_unimplemented(
+    message = "an `action` that uses a pattern's bindings cannot yield a `{Self}`",
+    label = "expected `()`, `bool` or a `Result`",
+    note = "bindings do not outlive the tick, so this action cannot be `Running`: copy them to a variable declared with `let`"
+)]
+pub trait InstantOutcome {
+    fn succeeded(self) -> bool;
+}
+
+/// Names `!`, the type of `todo!()`, on stable Rust.
+pub trait Returns {
+    type Output;
+}
+
+impl<T> Returns for fn() -> T {
+    type Output = T;
+}
+
+macro_rules! instant_outcomes {
+    ($([$($generics:tt)*] $type:ty: |$value:pat_param| $succeeded:expr;)*) => {$(
+        #[allow(unreachable_code, reason = "one of the types is `!`")]
+        impl<$($generics)*> InstantOutcome for $type {
+            #[inline]
+            fn succeeded(self) -> bool {
+                let $value = self;
+                $succeeded
+            }
+        }
+
+        #[allow(unreachable_code, reason = "one of the types is `!`")]
+        impl<$($generics)*> Outcome for $type {
+            #[inline]
+            fn status(self) -> Status {
+                self.succeeded().into()
+            }
+        }
+    )*};
+}
+
+instant_outcomes! {
+    [] (): |()| true;
+    [] bool: |value| value;
+    [T, E] Result<T, E>: |result| result.is_ok();
+    [] <fn() -> ! as Returns>::Output: |_| false;
+}
+
+impl Outcome for Status {
+    #[inline]
+    fn status(self) -> Status {
+        self
+    }
+}
+
+/// Evaluates an expression that may diverge, without making the code after it unreachable.
+#[inline]
+pub fn enclose<T>(expression: impl FnOnce() -> T) -> T {
+    expression()
+}
+
+/// `utility`: the first of the highest scores, or `scores.len()` if all are NaN.
+#[inline]
+#[must_use]
+pub fn highest(scores: &[f32]) -> usize {
+    let mut best = (scores.len(), f32::NAN);
+    for (index, &score) in scores.iter().enumerate() {
+        if score > best.1 || (best.1.is_nan() && !score.is_nan()) {
+            best = (index, score);
+        }
+    }
+    best.0
+}

@@ -1,0 +1,165 @@
+//! Turns the few reports of generated code into an [`Observer`]'s full account.
+//!
+//! Nodes such as `sequence` and `invert` compile to no code, so they cannot report. [`Watch`] works
+//! out their starts and results from their children's and from the tree's description.
+
+use super::Scope;
+use crate::Status::{self, Failure, Running, Success};
+use crate::inspect::{Description, Kind, Observer};
+
+/// Stands for "from outside" where a halt names the node that asks for it.
+pub const NO_NODE: u32 = u32::MAX;
+
+/// Hears from generated code, which knows nodes by their row.
+pub trait Probe {
+    /// Whether anything listens.
+    const ACTIVE: bool;
+    type Scope: Copy;
+
+    fn start(&mut self, row: u32);
+    /// Returns `status`.
+    fn result(&mut self, row: u32, status: Status) -> Status;
+    /// The nodes above `row` are running because it is.
+    fn suspended(&mut self, row: u32);
+    /// The node in `row` was halted, and those above it that are not above `asker`.
+    fn halted(&mut self, row: u32, asker: u32);
+    /// Moves into the subtree in `row`, and returns the scope that it left.
+    fn enter(&mut self, row: u32) -> Self::Scope;
+    /// Moves to `scope`, and returns the scope that it left.
+    fn switch(&mut self, scope: Self::Scope) -> Self::Scope;
+
+    /// A node started and finished at once. Returns `succeeded`.
+    #[inline]
+    fn instant(&mut self, row: u32, succeeded: bool) -> bool {
+        if Self::ACTIVE {
+            self.start(row);
+            self.result(row, succeeded.into());
+        }
+        succeeded
+    }
+}
+
+/// The probe of a plain `tick`.
+#[derive(Debug)]
+pub struct Silent;
+
+impl Probe for Silent {
+    const ACTIVE: bool = false;
+    type Scope = ();
+
+    #[inline]
+    fn start(&mut self, _: u32) {}
+    #[inline]
+    fn result(&mut self, _: u32, status: Status) -> Status {
+        status
+    }
+    #[inline]
+    fn suspended(&mut self, _: u32) {}
+    #[inline]
+    fn halted(&mut self, _: u32, _: u32) {}
+    #[inline]
+    fn enter(&mut self, _: u32) {}
+    #[inline]
+    fn switch(&mut self, (): ()) {}
+}
+
+/// The probe of an observed tick.
+#[derive(Debug)]
+pub struct Watch<'a, O> {
+    observer: &'a mut O,
+    scope: Scope,
+}
+
+impl<'a, O> Watch<'a, O> {
+    pub fn new(observer: &'a mut O, description: &'static Description) -> Self {
+        Self {
+            observer,
+            scope: Scope::root(description),
+        }
+    }
+
+    fn parent(&self, row: u32) -> Option<(u32, Kind)> {
+        let parent = self.scope.row(row).parent();
+        (row != 0).then(|| (parent, self.scope.row(parent).kind))
+    }
+
+    /// The parent, unless it runs its children as machines of their own and so reports for itself.
+    fn parent_in_machine(&self, row: u32) -> Option<u32> {
+        let (parent, kind) = self.parent(row)?;
+        (!matches!(kind, Kind::Parallel | Kind::ParallelEach | Kind::Custom)).then_some(parent)
+    }
+
+    /// The parent, if it has no code of its own and starts when this child does.
+    fn silent_starter(&self, row: u32) -> Option<u32> {
+        match self.parent(row)? {
+            (parent, Kind::Sequence | Kind::Selector) => (parent + 1 == row).then_some(parent),
+            (parent, Kind::Invert | Kind::ForceSuccess | Kind::ForceFailure | Kind::Events) => {
+                Some(parent)
+            }
+            _ => None,
+        }
+    }
+
+    /// The parent and its result, if it has no code after this child and ends when the child does.
+    fn silent_finisher(&self, row: u32, status: Status) -> Option<(u32, Status)> {
+        let (parent, kind) = self.parent(row)?;
+        let is_last = self.scope.row(row).end() == self.scope.row(parent).end();
+        let result = match kind {
+            _ if status == Running => return None,
+            Kind::Sequence if status == Failure || is_last => status,
+            Kind::Selector if status == Success || is_last => status,
+            Kind::Invert => (status == Failure).into(),
+            Kind::ForceSuccess => Success,
+            Kind::ForceFailure => Failure,
+            Kind::If | Kind::ReactiveIf | Kind::Match | Kind::ReactiveMatch => status,
+            Kind::Random | Kind::Utility | Kind::ReactiveUtility | Kind::Events => status,
+            _ => return None,
+        };
+        Some((parent, result))
+    }
+}
+
+impl<O: Observer> Probe for Watch<'_, O> {
+    const ACTIVE: bool = true;
+    type Scope = Scope;
+
+    fn start(&mut self, row: u32) {
+        if let Some(parent) = self.silent_starter(row) {
+            self.start(parent);
+        }
+        self.observer.start(self.scope.node(row));
+    }
+
+    fn result(&mut self, row: u32, status: Status) -> Status {
+        let mut next = Some((row, status));
+        while let Some((row, status)) = next {
+            self.observer.result(self.scope.node(row), status);
+            next = self.silent_finisher(row, status);
+        }
+        status
+    }
+
+    fn suspended(&mut self, mut row: u32) {
+        while let Some(parent) = self.parent_in_machine(row) {
+            self.observer.result(self.scope.node(parent), Running);
+            row = parent;
+        }
+    }
+
+    fn halted(&mut self, row: u32, asker: u32) {
+        let mut next = (row != NO_NODE).then_some(row);
+        while let Some(row) = next.filter(|&row| !(row..self.scope.row(row).end()).contains(&asker))
+        {
+            self.observer.halt(self.scope.node(row));
+            next = self.parent_in_machine(row);
+        }
+    }
+
+    fn enter(&mut self, row: u32) -> Scope {
+        self.switch(self.scope.enter(row))
+    }
+
+    fn switch(&mut self, scope: Scope) -> Scope {
+        core::mem::replace(&mut self.scope, scope)
+    }
+}

@@ -1,0 +1,110 @@
+use core::fmt;
+
+use crate::inspect::Observer;
+use crate::{ClockShift, Status, Wake};
+
+/// Any tree over the context `C`, for generic code.
+///
+/// A generated tree has these methods without the import.
+///
+/// ```
+/// use bt_runtime::{Status, Tree, behavior_tree};
+///
+/// fn finish<C>(tree: &mut impl Tree<C>, ctx: &mut C) -> Status {
+///     loop {
+///         match tree.tick(ctx) {
+///             Status::Running => {}
+///             done => return done,
+///         }
+///     }
+/// }
+///
+/// behavior_tree! { struct Count(total: &mut u32) { repeat(3) { action(*total += 1) } } }
+///
+/// let mut total = 0;
+/// assert_eq!(finish(&mut Count::new(), &mut total), Status::Success);
+/// assert_eq!(total, 3);
+/// ```
+pub trait Tree<C: ?Sized> {
+    /// Runs until a node is `Running` or the root finishes. A finished tree starts again.
+    fn tick(&mut self, ctx: &mut C) -> Status;
+
+    /// Interrupts whatever is running. The next tick starts from the root; memory stays.
+    fn halt(&mut self, ctx: &mut C);
+
+    /// Halts, then makes the tree equal to a new one.
+    fn reset(&mut self, ctx: &mut C);
+
+    /// The last tick's result; `None` when new, halted or reset.
+    fn status(&self) -> Option<Status>;
+
+    /// When the next tick can matter. Skipping earlier ones changes nothing that a leaf sees.
+    fn wake(&self) -> Wake;
+
+    /// Moves every timer onto a clock with another origin, as after loading a save.
+    fn shift_clock(&mut self, shift: ClockShift);
+
+    /// Ticks, and reports each node's start, result and halt to `observer`.
+    fn tick_observed<O: Observer>(&mut self, ctx: &mut C, observer: &mut O) -> Status
+    where
+        Self: Sized;
+
+    /// Halts, and reports each interrupted node to `observer`.
+    fn halt_observed<O: Observer>(&mut self, ctx: &mut C, observer: &mut O)
+    where
+        Self: Sized;
+}
+
+/// A tree with an `on E { … }` block, for generic code.
+pub trait Receive<C: ?Sized, E> {
+    /// Offers an event. If it outranks what is running, that is halted at once, and the event's
+    /// root starts on the next tick. `Ok` holds the event that it displaced, if any.
+    ///
+    /// # Errors
+    ///
+    /// Hands the event back if no arm matches it, or if the current event ranks as high.
+    fn send(&mut self, event: E, ctx: &mut C) -> Result<Option<E>, Rejected<E>>;
+
+    /// Sends, and reports each interrupted node to `observer`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`send`](Self::send).
+    fn send_observed<O: Observer>(
+        &mut self,
+        event: E,
+        ctx: &mut C,
+        observer: &mut O,
+    ) -> Result<Option<E>, Rejected<E>>
+    where
+        Self: Sized;
+}
+
+/// An event that a tree handed back.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Rejected<E> {
+    /// No arm of the tree matches it.
+    Unmatched(E),
+    /// The tree is handling an event of the same or a higher priority.
+    Busy(E),
+}
+
+impl<E> Rejected<E> {
+    /// The event, to queue or send elsewhere.
+    pub fn into_event(self) -> E {
+        match self {
+            Self::Unmatched(event) | Self::Busy(event) => event,
+        }
+    }
+}
+
+impl<E> fmt::Display for Rejected<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Unmatched(_) => "no arm of the tree matches the event",
+            Self::Busy(_) => "the tree is handling an event of the same or a higher priority",
+        })
+    }
+}
+
+impl<E: fmt::Debug> core::error::Error for Rejected<E> {}

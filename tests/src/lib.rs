@@ -1,0 +1,6 @@
+//! What the tests of the language share.
+
+#![forbid(unsafe_code)]
+
+#[cfg(doctest)]
+mod manual;

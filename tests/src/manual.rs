@@ -1,0 +1,1 @@
+//! Makes every Rust example in the manual a doctest.
