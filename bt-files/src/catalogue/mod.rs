@@ -1,0 +1,161 @@
+//! The node and event types that files may use.
+
+use crate::{Type, Value, fold};
+
+/// The user's node and event types, as data.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Catalogue {
+    /// Leaves and control nodes.
+    pub nodes: Vec<NodeType>,
+    /// Events.
+    pub events: Vec<EventType>,
+}
+
+/// A leaf or control node that files may use.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NodeType {
+    /// Its name.
+    pub name: String,
+    /// How many children it takes.
+    pub role: Role,
+    /// What it does, for designers. It may be empty.
+    pub description: String,
+    /// Its settings and ports.
+    pub fields: Vec<Field>,
+}
+
+/// What sort of node a type makes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// A leaf.
+    Action,
+    /// A leaf that editors draw as a condition.
+    Condition,
+    /// It takes exactly one child.
+    Decorator,
+    /// It takes at least one child.
+    Control,
+}
+
+/// An event that files may react to.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EventType {
+    /// Its name.
+    pub name: String,
+    /// What it means, for designers. It may be empty.
+    pub description: String,
+    /// What it carries.
+    pub fields: Vec<Field>,
+}
+
+/// A setting or a port of a node, or a field of an event.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Field {
+    /// Its name.
+    pub name: String,
+    /// Its type.
+    pub ty: Type,
+    /// When it is read or written.
+    pub access: Access,
+    /// Whether a file must give it.
+    pub required: bool,
+    /// What it is if a file does not give it, where that can be written down.
+    pub default: Option<Value>,
+    /// The least and the greatest value of an integer.
+    pub range: Option<(i128, i128)>,
+    /// What it is for, for designers. It may be empty.
+    pub description: String,
+}
+
+/// When a node reads or writes a [`Field`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    /// Read once, when the node starts.
+    Setting,
+    /// A port that is read on every call.
+    Input,
+    /// A port that is written. A file must give it a variable, not a constant.
+    Output,
+    /// A port that is read and written.
+    InOut,
+}
+
+impl Catalogue {
+    /// The node type that a file's name stands for.
+    #[must_use]
+    pub fn node(&self, name: &str) -> Option<&NodeType> {
+        find(&self.nodes, name, |node| &node.name)
+    }
+
+    /// The event that a file's name stands for.
+    #[must_use]
+    pub fn event(&self, name: &str) -> Option<&EventType> {
+        find(&self.events, name, |event| &event.name)
+    }
+}
+
+impl NodeType {
+    /// A type with no fields and no description.
+    pub fn new(name: impl Into<String>, role: Role) -> Self {
+        Self {
+            name: name.into(),
+            role,
+            description: String::new(),
+            fields: Vec::new(),
+        }
+    }
+
+    /// The field that a file's key stands for.
+    #[must_use]
+    pub fn field(&self, key: &str) -> Option<&Field> {
+        find(&self.fields, key, |field| &field.name)
+    }
+}
+
+impl EventType {
+    /// An event with no fields and no description.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            description: String::new(),
+            fields: Vec::new(),
+        }
+    }
+
+    /// The field that a file's name stands for.
+    #[must_use]
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        find(&self.fields, name, |field| &field.name)
+    }
+}
+
+impl Field {
+    /// A field that files may leave out, with no default, range or description.
+    pub fn new(name: impl Into<String>, ty: Type, access: Access) -> Self {
+        Self {
+            name: name.into(),
+            ty,
+            access,
+            required: false,
+            default: None,
+            range: None,
+            description: String::new(),
+        }
+    }
+}
+
+/// The item with exactly this name, else one with the same name in another spelling.
+pub(crate) fn find<'a, T>(
+    items: &'a [T],
+    name: &str,
+    name_of: impl Fn(&T) -> &String,
+) -> Option<&'a T> {
+    items.iter().find(|item| name_of(item) == name).or_else(|| {
+        let folded = fold(name);
+        items.iter().find(|item| fold(name_of(item)) == folded)
+    })
+}

@@ -1,0 +1,139 @@
+//! Faults, shown with their source line and a caret.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::path::PathBuf;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use bt_model::Severity;
+
+use crate::Span;
+
+/// One error or warning.
+pub type Diagnostic = bt_model::Diagnostic<Span>;
+
+/// Collects diagnostics, so that one pass reports them all.
+pub type Report = bt_model::Report<Span>;
+
+/// How many errors are displayed.
+const SHOWN: usize = 50;
+
+/// How many characters are shown on each side of the caret.
+const MARGIN: usize = 100;
+
+/// Why a file cannot be used. It displays each error with its source line and a caret.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Errors {
+    /// The errors, by file and line.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Every file that was read or looked for: a change to one of them may mend the fault.
+    pub files: Vec<PathBuf>,
+}
+
+impl Errors {
+    /// The warnings of a report that holds no error.
+    ///
+    /// # Errors
+    ///
+    /// Its errors, if it has any.
+    pub fn sift(report: Report, files: &[PathBuf]) -> Result<Vec<Diagnostic>, Self> {
+        let failed = report.has_errors();
+        let mut diagnostics = report.diagnostics;
+        // A subtree that is used twice has each of its faults found twice.
+        let mut seen = HashSet::new();
+        diagnostics.retain(
+            |Diagnostic {
+                 severity,
+                 span,
+                 message,
+             }| {
+                (*severity == Severity::Error) == failed
+                    && seen.insert((
+                        std::sync::Arc::as_ptr(&span.source),
+                        span.bytes.start,
+                        message.clone(),
+                    ))
+            },
+        );
+        diagnostics.sort_by(|a, b| {
+            (a.span.file(), a.span.bytes.start).cmp(&(b.span.file(), b.span.bytes.start))
+        });
+        if failed {
+            let files = files.to_vec();
+            return Err(Self { diagnostics, files });
+        }
+        Ok(diagnostics)
+    }
+
+    /// One error.
+    pub fn one(span: Span, message: impl Into<String>) -> Self {
+        let files = vec![span.file().to_owned()];
+        let mut report = Report::default();
+        report.error(span, message);
+        Self {
+            diagnostics: report.diagnostics,
+            files,
+        }
+    }
+}
+
+impl fmt::Display for Errors {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown: Vec<_> = self.diagnostics.iter().take(SHOWN).map(render).collect();
+        f.write_str(&shown.join("\n\n"))?;
+        match self.diagnostics.len() - shown.len() {
+            0 => Ok(()),
+            more => write!(f, "\n\nand {more} more"),
+        }
+    }
+}
+
+/// As `Display`, so that `unwrap` and `?` in `main` show the source lines.
+impl fmt::Debug for Errors {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl std::error::Error for Errors {}
+
+/// A diagnostic with its file, line and column, its source line and a caret.
+#[must_use]
+pub fn render(diagnostic: &Diagnostic) -> String {
+    let Diagnostic {
+        severity,
+        span,
+        message,
+    } = diagnostic;
+    let level = match severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+    };
+    let place = span.to_string();
+    let mut group = Group::with_title(level.primary_title(message.as_str()))
+        .element(Origin::path(place.as_str()));
+    let text = &span.source.text;
+    if !text.is_empty() {
+        let start = span.bytes.start;
+        let before = text[span.line_start()..start]
+            .char_indices()
+            .rev()
+            .take(MARGIN);
+        let from = before
+            .last()
+            .map_or(start, |(at, _)| span.line_start() + at);
+        let after = text[start..]
+            .chars()
+            .take(MARGIN)
+            .take_while(|&c| c != '\n');
+        let to = start + after.map(char::len_utf8).sum::<usize>();
+        let caret = start - from..span.bytes.end.min(to) - from;
+        group = group.element(
+            Snippet::source(&text[from..to])
+                .line_start(span.line())
+                .annotation(AnnotationKind::Primary.span(caret)),
+        );
+    }
+    Renderer::plain().render(&[group])
+}

@@ -1,0 +1,107 @@
+//! The tree model's parts, as files have them.
+
+mod expr;
+mod value;
+
+pub use expr::{Comparison, Effect, Expr, Level, Operation, Scale};
+pub use value::{Type, Value};
+
+use crate::{Span, Word};
+
+/// The [`Syntax`](bt_model::Syntax) of tree files.
+#[derive(Debug, Clone, Copy)]
+pub struct Files;
+
+impl bt_model::Syntax for Files {
+    type Span = Span;
+    type Expr = Expr;
+    type Effect = Effect;
+    type Value = UserNode;
+    type Subtree = SubtreeUse;
+    type Pattern = Pattern;
+    type Variable = Variable;
+}
+
+/// A node of a file.
+pub type Node = bt_model::Node<Files>;
+
+/// What a node of a file does.
+pub type Kind = bt_model::Kind<Files>;
+
+/// A tree of a file.
+pub type Tree = bt_model::Tree<Files>;
+
+/// A leaf or a control node of the user's. It is a `Custom` if it has children, else a `Leaf`.
+#[derive(Debug, Clone)]
+pub struct UserNode {
+    /// Its type as the file spells it: see [`fold`](crate::fold) and [`type_name`](crate::type_name).
+    pub ty: Word,
+    /// Its settings and ports in the file's order. Only its type can tell the two apart.
+    pub settings: Vec<Setting>,
+}
+
+/// A key and what it is given. No two keys of one node are the same.
+#[derive(Debug, Clone)]
+pub struct Setting {
+    /// As the file spells it: see [`fold`](crate::fold) and [`field_name`](crate::field_name).
+    pub key: Word,
+    /// A `Constant`, a `Variable` or an `EventField`.
+    pub value: Expr,
+}
+
+/// A use of another tree.
+#[derive(Debug, Clone)]
+pub struct SubtreeUse {
+    /// The tree's name.
+    pub tree: Word,
+    /// Each makes one of its variables an alias of the parent's, or gives it a first value.
+    pub settings: Vec<Setting>,
+    /// Whether its other variables are the parent's too, but for those that begin with `_`.
+    pub shares_variables: bool,
+}
+
+/// What an arm accepts.
+#[derive(Debug, Clone)]
+pub enum Pattern {
+    /// In a `match`: a value equal to one of these.
+    Values(Vec<Expr>),
+    /// In a `match`: anything.
+    Otherwise,
+    /// An event.
+    Event {
+        /// Its name, which stands for a variant: see [`type_name`](crate::type_name).
+        name: Word,
+        /// The fields that the arm's priority and nodes read, once each.
+        fields: Vec<Word>,
+    },
+}
+
+/// A variable of a tree.
+#[derive(Debug, Clone)]
+pub struct Variable {
+    /// What expressions call it. A subtree's own variable is `Plan/goal`, or `Plan#2/goal` in the
+    /// second use of that tree.
+    pub name: Word,
+    /// Its name in the tree that it comes from: `goal`.
+    pub written: String,
+    /// A Rust identifier for it that no other variable of the tree has.
+    pub field: String,
+    /// Its type, if the file declares it or its uses show it.
+    pub ty: Option<Type>,
+    /// Its first value, else its type's `Default`.
+    pub default: Option<Value>,
+    /// Where it comes from.
+    pub origin: Origin,
+}
+
+/// Where a variable comes from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    /// The file declares it, with its type.
+    Declared,
+    /// The file only uses it. Its type is a guess, which a `let` line or a port's type overrules.
+    Used,
+    /// The reader made it, as the memory of a node such as `RunOnce`. It is a boolean, and a reload
+    /// does not keep it.
+    Internal,
+}
