@@ -1,0 +1,53 @@
+//! See what a behaviour tree did, and why.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Print a tick, or assert on one | [`Trace`] |
+//! | Find the node that a failure came from | [`Why`] |
+//! | Send each report to `tracing` | `Tracing`, with the `tracing` feature |
+//! | Draw a tree as text, Mermaid or DOT | [`Outline`] |
+//! | Record a run, or watch it in a browser | [`Recorder`] |
+//! | Turn a recording into a page | [`Recording`] |
+//!
+//! All of it works on any tree that implements [`Tree`](bt_runtime::Tree) and
+//! [`Inspect`](bt_runtime::inspect::Inspect), compiled or loaded from a file.
+//!
+//! ```
+//! use bt_runtime::behavior_tree;
+//! use bt_tools::Recorder;
+//!
+//! behavior_tree! { struct Count(total: &mut u32) { loop { action(*total += 1) } } }
+//!
+//! let mut count = Recorder::keep_last(100).attach(Count::new());
+//! let mut total = 0;
+//! for _ in 0..1000 {
+//!     count.tick(&mut total);
+//! }
+//! let recording = count.recorder().recording();
+//! assert_eq!(recording.tick_count(), 100);
+//! assert!(recording.to_html().starts_with("<!doctype html>"));
+//! ```
+
+#![forbid(unsafe_code)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+mod diagram;
+mod live;
+mod outline;
+mod page;
+mod recorder;
+mod recording;
+mod text;
+mod trace;
+#[cfg(feature = "tracing")]
+mod tracing_observer;
+mod why;
+
+pub use live::LiveView;
+pub use outline::{Outline, OutlineError};
+pub use recorder::{Recorded, Recorder, Ring, Sink, StepObserver, Stream};
+pub use recording::{ReadError, Recording};
+pub use trace::Trace;
+#[cfg(feature = "tracing")]
+pub use tracing_observer::Tracing;
+pub use why::{Cause, Explanation, Reason, Why};

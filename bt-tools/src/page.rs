@@ -1,0 +1,54 @@
+//! Puts the page together from the files in `page/src`.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
+use crate::Recording;
+
+const TEMPLATE: &str = include_str!("../page/src/index.html");
+const STYLE: &str = include_str!("../page/src/style.css");
+/// Each after the modules that it imports.
+const MODULES: &[&str] = &[include_str!("../page/src/dom.js")];
+/// Recordings repeat themselves so much that more effort gains little.
+const COMPRESSION_LEVEL: u8 = 2;
+
+/// The page with `recording` inside it. No text of the user's reaches the HTML but as base64.
+pub(crate) fn replay(recording: &Recording) -> String {
+    let packed =
+        miniz_oxide::deflate::compress_to_vec_zlib(&recording.to_bytes(), COMPRESSION_LEVEL);
+    let source = if recording.cut_off {
+        "cut-off"
+    } else {
+        "whole"
+    };
+    assemble(source, &STANDARD.encode(packed))
+}
+
+/// The page that fetches its steps from the server that it came from.
+pub(crate) fn live() -> String {
+    assemble("live", "")
+}
+
+fn assemble(source: &str, data: &str) -> String {
+    let assets = format!(
+        "<style>\n{STYLE}</style>\n\
+         <script id=\"recording\" type=\"text/plain\" data-source=\"{source}\">{data}</script>\n\
+         <script type=\"module\">\n{}</script>",
+        script()
+    );
+    TEMPLATE.replacen("<!-- assets -->", &assets, 1)
+}
+
+/// The modules as one, without their imports from each other.
+fn script() -> String {
+    let mut script = String::new();
+    let mut in_import = false;
+    for line in MODULES.iter().flat_map(|module| module.lines()) {
+        if in_import || line.starts_with("import ") {
+            in_import = !line.ends_with(';');
+        } else {
+            script.extend([line, "\n"]);
+        }
+    }
+    script
+}

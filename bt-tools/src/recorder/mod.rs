@@ -1,0 +1,276 @@
+//! Records what a tree does.
+
+mod capture;
+mod recorded;
+pub(crate) mod sink;
+
+use std::fmt::Debug;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bt_runtime::inspect::{Inspect, Observer};
+use bt_runtime::{Receive, Rejected, Status, Tree};
+
+pub use capture::StepObserver;
+pub use recorded::Recorded;
+pub use sink::{Ring, Sink, Stream};
+
+use crate::outline::Shape;
+use crate::recording::step::{Step, Variables};
+use crate::{LiveView, Recording};
+
+/// Records one tree: to a file, to a ring in memory, or to a browser as it runs.
+///
+/// Either make the tree's calls through the recorder, or [`attach`](Self::attach) the two and call
+/// the tree as before. The tree may be reloaded or replaced at any time.
+///
+/// ```
+/// use bt_runtime::behavior_tree;
+/// use bt_tools::{Recorder, Recording};
+///
+/// behavior_tree! { struct Count(total: &mut u32) { loop { action(*total += 1) } } }
+///
+/// # let path = std::env::temp_dir().join(format!("bt-count-{}.jsonl", std::process::id()));
+/// let (mut count, mut total) = (Count::new(), 0);
+/// let mut recorder = Recorder::create(&path)?;
+/// recorder.tick(&mut count, &mut total);
+/// recorder.halt(&mut count, &mut total);
+/// recorder.flush()?;
+/// assert_eq!(Recording::open(&path)?.tick_count(), 1);
+/// # std::fs::remove_file(path)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Recorder<S = Stream> {
+    sink: S,
+    shape: Option<Arc<Shape>>,
+    variables: Variables,
+    ticks: u64,
+    time: Time,
+}
+
+#[derive(Debug)]
+enum Time {
+    Since(Instant),
+    Set(Duration),
+}
+
+impl Recorder {
+    /// Records to a file, replacing any at `path`.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written. For later errors, see [`flush`](Self::flush).
+    pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
+        Stream::create(path).map(Self::new)
+    }
+}
+
+impl Recorder<Ring> {
+    /// Keeps the last `ticks` ticks in memory.
+    #[must_use]
+    pub fn keep_last(ticks: usize) -> Self {
+        Self::new(Ring::new(ticks))
+    }
+
+    /// What it holds now.
+    #[must_use]
+    pub fn recording(&self) -> Recording {
+        self.sink.recording()
+    }
+}
+
+impl Recorder<LiveView> {
+    /// Serves the page at `http://127.0.0.1:port/`, to this computer only. Port 0 picks a free one.
+    ///
+    /// # Errors
+    ///
+    /// If the port is taken.
+    pub fn live(port: u16) -> io::Result<Self> {
+        LiveView::on_port(port).map(Self::new)
+    }
+
+    /// Where to point a browser.
+    #[must_use]
+    pub fn url(&self) -> String {
+        self.sink.url()
+    }
+}
+
+impl<S: Sink> Recorder<S> {
+    /// Records to any sink, or to a pair of them.
+    pub fn new(sink: S) -> Self {
+        Self {
+            sink,
+            shape: None,
+            variables: Variables::default(),
+            ticks: 0,
+            time: Time::Since(Instant::now()),
+        }
+    }
+
+    /// Joins the recorder to `tree`, so that the tree's usual calls are recorded.
+    pub fn attach<T: Inspect>(self, tree: T) -> Recorded<T, S> {
+        Recorded::new(tree, self)
+    }
+
+    /// Where the steps go.
+    pub fn sink(&self) -> &S {
+        &self.sink
+    }
+
+    /// Stamps steps with `now`, a simulation's time, until the next call. Without it they carry
+    /// the real time since the recorder was made.
+    pub fn set_time(&mut self, now: Duration) {
+        self.time = Time::Set(now);
+    }
+
+    /// Ticks `tree`, and records it.
+    pub fn tick<C: ?Sized>(&mut self, tree: &mut (impl Tree<C> + Inspect), ctx: &mut C) -> Status {
+        self.tick_observed(tree, ctx, &mut Nobody)
+    }
+
+    /// Ticks `tree`, records it, and reports to `observer` too.
+    pub fn tick_observed<C: ?Sized>(
+        &mut self,
+        tree: &mut (impl Tree<C> + Inspect),
+        ctx: &mut C,
+        observer: &mut impl Observer,
+    ) -> Status {
+        let mut heard = self.observer();
+        let status = tree.tick_observed(ctx, &mut (&mut heard, observer));
+        self.finish_step(tree, None, heard);
+        status
+    }
+
+    /// Halts `tree`, and records it.
+    pub fn halt<C: ?Sized>(&mut self, tree: &mut (impl Tree<C> + Inspect), ctx: &mut C) {
+        self.record(tree, "halt", |tree, heard| tree.halt_observed(ctx, heard));
+    }
+
+    /// Resets `tree`, and records it.
+    pub fn reset<C: ?Sized>(&mut self, tree: &mut (impl Tree<C> + Inspect), ctx: &mut C) {
+        self.record(tree, "reset", |tree, heard| {
+            tree.halt_observed(ctx, heard);
+            tree.reset(ctx);
+        });
+    }
+
+    /// Sends `event` to `tree`, and records it, rejected or not. For an event that is not `Debug`,
+    /// use [`record`](Self::record).
+    ///
+    /// # Errors
+    ///
+    /// As for [`Receive::send`].
+    pub fn send<C: ?Sized, E: Debug>(
+        &mut self,
+        tree: &mut (impl Receive<C, E> + Inspect),
+        event: E,
+        ctx: &mut C,
+    ) -> Result<Option<E>, Rejected<E>> {
+        self.send_observed(tree, event, ctx, &mut Nobody)
+    }
+
+    /// Records any other call between ticks, under the title `call`. Whatever `act` reports to the
+    /// observer is recorded, and so are the running nodes and the variables afterwards.
+    pub fn record<T: Inspect, R>(
+        &mut self,
+        tree: &mut T,
+        call: &str,
+        act: impl FnOnce(&mut T, &mut StepObserver) -> R,
+    ) -> R {
+        let mut heard = self.observer();
+        let result = act(tree, &mut heard);
+        self.finish_step(tree, Some(call.to_owned()), heard);
+        result
+    }
+
+    /// The error that stopped the recording. A full disk does not stop the tree.
+    pub fn error(&self) -> Option<&io::Error> {
+        self.sink.error()
+    }
+
+    /// Flushes the output. Call it at the end of a run, to learn whether the recording is whole.
+    ///
+    /// # Errors
+    ///
+    /// If this or any earlier write failed.
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.sink.flush();
+        match self.error() {
+            Some(error) => Err(io::Error::new(error.kind(), error.to_string())),
+            None => Ok(()),
+        }
+    }
+
+    fn send_observed<C: ?Sized, E: Debug>(
+        &mut self,
+        tree: &mut (impl Receive<C, E> + Inspect),
+        event: E,
+        ctx: &mut C,
+        observer: &mut impl Observer,
+    ) -> Result<Option<E>, Rejected<E>> {
+        let mut call = "send ".to_owned();
+        capture::push_debug(&mut call, &event);
+        let mut heard = self.observer();
+        let result = tree.send_observed(event, ctx, &mut (&mut heard, observer));
+        call += match result {
+            Ok(_) => "",
+            Err(Rejected::Busy(_)) => " (rejected: busy)",
+            Err(Rejected::Unmatched(_)) => " (rejected: unmatched)",
+        };
+        self.finish_step(tree, Some(call), heard);
+        result
+    }
+
+    fn observer(&self) -> StepObserver {
+        StepObserver::new(self.shape.clone())
+    }
+
+    fn finish_step(&mut self, tree: &impl Inspect, call: Option<String>, mut heard: StepObserver) {
+        let time = match self.time {
+            Time::Since(start) => start.elapsed(),
+            Time::Set(now) => now,
+        };
+        let micros = u64::try_from(time.as_micros()).unwrap_or(u64::MAX);
+
+        let shape = heard.unchanged_shape(tree, call.is_none());
+        let shape = shape.unwrap_or_else(|| {
+            if let Some(old_shape) = heard.shape.take().filter(|_| heard.leading_halts > 0) {
+                self.sink.accept(Step {
+                    shape: old_shape,
+                    tick: self.ticks,
+                    call: Some("halt for a reload".to_owned()),
+                    micros,
+                    reports: heard.reports.drain(..heard.leading_halts).collect(),
+                    running: Vec::new(),
+                    variables: Arc::clone(&self.variables),
+                });
+            }
+            // The rest of a tree that was replaced before it was ever seen.
+            let count = tree.node_count();
+            heard.reports.retain(|report| report.node < count);
+            Arc::clone(self.shape.insert(Arc::new(Shape::of(tree))))
+        });
+
+        let mut running = Vec::new();
+        tree.visit_running(&mut |id| running.push(id));
+        self.variables = capture::variables(tree, &self.variables);
+        self.ticks += u64::from(call.is_none());
+        self.sink.accept(Step {
+            shape,
+            tick: self.ticks,
+            call,
+            micros,
+            reports: heard.reports,
+            running,
+            variables: Arc::clone(&self.variables),
+        });
+    }
+}
+
+struct Nobody;
+
+impl Observer for Nobody {}
