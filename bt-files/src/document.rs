@@ -1,9 +1,12 @@
 //! What reading a file gives.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::{Catalogue, Diagnostic, Errors, Span, Tree, Word};
+use crate::lower::Lowerer;
+use crate::read::Gatherer;
+use crate::suggest::did_you_mean;
+use crate::{Catalogue, Diagnostic, Errors, Kind, Report, Span, Tree, Word};
 
 /// The trees of a file and of the files that it includes.
 #[derive(Debug, Clone)]
@@ -19,67 +22,174 @@ pub struct Document {
     pub files: Vec<PathBuf>,
     /// Each place where a file means something else here than in the library that it was made for.
     pub warnings: Vec<Diagnostic>,
+    /// The first comment, description or other thing that is only for people and editors.
+    pub(crate) remark: Option<Span>,
 }
 
-/// One tree that is ready to run.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Resolved {
-    /// It has passed [`bt_model::check`], lists every variable that it uses, and has no `Subtree`,
-    /// `Match` or `Invalid` node.
-    pub tree: Tree,
-    /// What is doubtful in it, beyond [`Document::warnings`].
-    pub warnings: Vec<Diagnostic>,
-    pub(crate) indices: HashMap<String, usize>,
-}
-
-impl Resolved {
-    /// Where in the tree's variables the one is that an expression or an effect names.
-    ///
-    /// # Panics
-    ///
-    /// If the name is not from this tree.
-    #[must_use]
-    pub fn index_of(&self, variable: &Word) -> usize {
-        self.indices[&variable.text]
-    }
-}
-
-/// Reads a tree file and those that it includes.
+/// Reads a tree file and those that it includes. The format is that of the extension, or else of
+/// the content.
 ///
 /// # Errors
 ///
 /// Everything that is wrong with them.
 pub fn read(path: impl AsRef<Path>) -> Result<Document, Errors> {
-    read_text(path, "")
+    read_all([path])
 }
 
-/// Reads `text` as if it were the file at `path`.
+/// Reads several files as if the first included the others.
+///
+/// # Errors
+///
+/// Everything that is wrong with them.
+pub fn read_all(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Document, Errors> {
+    let mut gatherer = Gatherer::new();
+    for path in paths {
+        gatherer.add(path.as_ref(), None);
+    }
+    link(gatherer)
+}
+
+/// Reads `text` as if it were the file at `path`, which need not exist.
 ///
 /// # Errors
 ///
 /// Everything that is wrong with it.
-pub fn read_text(path: impl AsRef<Path>, _text: &str) -> Result<Document, Errors> {
-    Err(Errors::one(
-        Span::whole_file(path),
-        "no format has a reader yet",
-    ))
+pub fn read_text(path: impl AsRef<Path>, text: &str) -> Result<Document, Errors> {
+    read_bytes(path, text.as_bytes())
+}
+
+/// Reads `bytes`, in any encoding that [`read`] knows, as if they were the file at `path`.
+///
+/// # Errors
+///
+/// Everything that is wrong with them.
+pub fn read_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Document, Errors> {
+    let mut gatherer = Gatherer::new();
+    gatherer.add(path.as_ref(), Some(bytes));
+    link(gatherer)
+}
+
+fn link(gatherer: Gatherer) -> Result<Document, Errors> {
+    let Gatherer {
+        mut files,
+        paths,
+        mut report,
+        ..
+    } = gatherer;
+    let mut places = HashMap::new();
+    for name in files
+        .iter()
+        .flat_map(|file| &file.trees)
+        .map(|tree| &tree.name)
+    {
+        if let Some(first) = places.insert(name.text.clone(), name.span.clone()) {
+            report.error(
+                name.span.clone(),
+                format!("there is a tree `{name}` already, at {first}: rename one"),
+            );
+        }
+    }
+    let names: HashSet<_> = places.into_keys().collect();
+    let mut catalogue = Catalogue::default();
+    let mut subtree_models = HashMap::new();
+    for file in &mut files {
+        catalogue.merge(std::mem::take(&mut file.catalogue));
+        subtree_models.extend(
+            file.subtree_models
+                .drain(..)
+                .map(|model| (model.name.clone(), model)),
+        );
+    }
+    let models = catalogue
+        .nodes
+        .iter()
+        .map(|node| node.name.clone())
+        .collect();
+    let (named, own_trees) = files
+        .first()
+        .map_or((None, 0), |file| (file.main.clone(), file.trees.len()));
+
+    let mut lowerer = Lowerer::new(&names, &models, &subtree_models, &mut report);
+    let mut trees = Vec::new();
+    for file in files {
+        lowerer.remark = lowerer.remark.or(file.remark);
+        lowerer.is_ours = file.is_ours;
+        trees.extend(file.trees.into_iter().map(|tree| lowerer.tree(tree)));
+    }
+    let remark = lowerer.remark;
+    let main = match named {
+        // The tree may be in a file that could not be read.
+        Some(_) if report.has_errors() => None,
+        Some(name) => find_tree(&trees, &name, &mut report),
+        None => evident_main(&trees, own_trees),
+    };
+    let warnings = Errors::sift(report, &paths)?;
+    Ok(Document {
+        trees,
+        main,
+        catalogue,
+        files: paths,
+        warnings,
+        remark,
+    })
+}
+
+pub(crate) fn find_tree(trees: &[Tree], name: &Word, report: &mut Report) -> Option<usize> {
+    let index = trees.iter().position(|tree| tree.name == name.text);
+    if index.is_none() {
+        no_such_tree(trees, name, report);
+    }
+    index
+}
+
+pub(crate) fn no_such_tree(trees: &[Tree], name: &Word, report: &mut Report) {
+    let help = did_you_mean(
+        &name.text,
+        trees.iter().map(|tree| tree.name.as_str()),
+        report,
+    )
+    .unwrap_or_else(|| ": define it, or `include` its file".to_owned());
+    report.error(
+        name.span.clone(),
+        format!("there is no tree `{name}`{help}"),
+    );
+}
+
+/// The only tree of the first file, or the only one of them that no other tree uses.
+fn evident_main(trees: &[Tree], own_trees: usize) -> Option<usize> {
+    let candidates = if own_trees == 0 {
+        trees.len()
+    } else {
+        own_trees
+    };
+    if candidates == 1 {
+        return Some(0);
+    }
+    let mut outermost = outermost(trees)
+        .into_iter()
+        .filter(|&index| index < candidates);
+    outermost.next().filter(|_| outermost.next().is_none())
+}
+
+fn outermost(trees: &[Tree]) -> Vec<usize> {
+    let used = trees
+        .iter()
+        .flat_map(|tree| tree.root.walk())
+        .filter_map(|node| match &node.kind {
+            Kind::Subtree(used) => Some(&used.tree.text),
+            _ => None,
+        });
+    let used: HashSet<_> = used.collect();
+    (0..trees.len())
+        .filter(|&index| !used.contains(&trees[index].name))
+        .collect()
 }
 
 impl Document {
-    /// The tree with this name, or else the main tree, with its subtrees inlined.
-    ///
-    /// # Errors
-    ///
-    /// Everything that is wrong with it, by the catalogue too if there is one.
-    pub fn resolve(
-        &self,
-        _tree: Option<&str>,
-        _catalogue: Option<&Catalogue>,
-    ) -> Result<Resolved, Errors> {
-        Err(Errors::one(
-            Span::whole_file(&self.files[0]),
-            "no format has a reader yet",
-        ))
+    /// The trees that no tree uses as a subtree.
+    pub fn outermost(&self) -> impl Iterator<Item = &Tree> {
+        outermost(&self.trees)
+            .into_iter()
+            .map(|index| &self.trees[index])
     }
 }

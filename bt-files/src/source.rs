@@ -47,6 +47,26 @@ impl Source {
         }
     }
 
+    /// The byte at a line, from 1, and a column in characters, from 0.
+    pub(crate) fn byte_at(&self, line: usize, column: usize) -> usize {
+        let Some(&line_start) = self.line_starts.get(line.saturating_sub(1)) else {
+            return self.text.len();
+        };
+        if self.chars_before_block.last() == Some(&self.text.len()) {
+            return line_start + column;
+        }
+        let target = self.chars_before(line_start) + column;
+        let block = self
+            .chars_before_block
+            .partition_point(|&chars| chars <= target)
+            - 1;
+        let mut starts =
+            (block * BLOCK..self.text.len()).filter(|&at| self.text.is_char_boundary(at));
+        starts
+            .nth(target - self.chars_before_block[block])
+            .unwrap_or(self.text.len())
+    }
+
     fn chars_before(&self, at: usize) -> usize {
         let block = at / BLOCK;
         self.chars_before_block[block] + count_chars(&self.text.as_bytes()[block * BLOCK..at])

@@ -1,5 +1,13 @@
 //! The node and event types that files may use.
 
+mod data;
+mod groot;
+mod schema;
+
+pub(crate) use data::from_data;
+
+use std::collections::HashSet;
+
 use crate::{Type, Value, fold};
 
 /// The user's node and event types, as data.
@@ -10,6 +18,8 @@ pub struct Catalogue {
     pub nodes: Vec<NodeType>,
     /// Events.
     pub events: Vec<EventType>,
+    /// A `TreeNodesModel` cannot list events.
+    pub(crate) may_lack_events: bool,
 }
 
 /// A leaf or control node that files may use.
@@ -69,6 +79,8 @@ pub struct Field {
     pub range: Option<(i128, i128)>,
     /// What it is for, for designers. It may be empty.
     pub description: String,
+    /// Its type as a file named it, where that says more than `ty` does.
+    pub(crate) type_name: Option<String>,
 }
 
 /// When a node reads or writes a [`Field`].
@@ -85,6 +97,26 @@ pub enum Access {
 }
 
 impl Catalogue {
+    /// Adds the types of `other` whose names are new.
+    pub fn merge(&mut self, other: Self) {
+        let mut nodes: HashSet<_> = self.nodes.iter().map(|node| node.name.clone()).collect();
+        let mut events: HashSet<_> = self.events.iter().map(|event| event.name.clone()).collect();
+        self.nodes.extend(
+            other
+                .nodes
+                .into_iter()
+                .filter(|node| nodes.insert(node.name.clone())),
+        );
+        self.events.extend(
+            other
+                .events
+                .into_iter()
+                .filter(|event| events.insert(event.name.clone())),
+        );
+        self.may_lack_events =
+            self.events.is_empty() && (self.may_lack_events || other.may_lack_events);
+    }
+
     /// The node type that a file's name stands for.
     #[must_use]
     pub fn node(&self, name: &str) -> Option<&NodeType> {
@@ -144,6 +176,17 @@ impl Field {
             default: None,
             range: None,
             description: String::new(),
+            type_name: None,
+        }
+    }
+
+    /// A field whose type a file names.
+    pub(crate) fn typed(name: String, type_name: &str, access: Access) -> Self {
+        let ty = Type::parse(type_name);
+        Self {
+            range: crate::model::integer_range(type_name),
+            type_name: (ty.to_string() != type_name).then(|| type_name.to_owned()),
+            ..Self::new(name, ty, access)
         }
     }
 }

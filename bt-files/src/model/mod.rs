@@ -1,10 +1,16 @@
 //! The tree model's parts, as files have them.
 
 mod expr;
+pub(crate) mod text;
+mod types;
 mod value;
+mod visit;
 
 pub use expr::{Comparison, Effect, Expr, Level, Operation, Scale};
+pub(crate) use text::{is_variable_name, variable_in};
+pub(crate) use types::integer_range;
 pub use value::{Type, Value};
+pub(crate) use visit::variables_of;
 
 use crate::{Span, Word};
 
@@ -104,4 +110,38 @@ pub enum Origin {
     /// The reader made it, as the memory of a node such as `RunOnce`. It is a boolean, and a reload
     /// does not keep it.
     Internal,
+}
+
+impl Variable {
+    /// One with no type and no default.
+    pub(crate) fn new(name: Word, origin: Origin) -> Self {
+        Self {
+            written: name.text.clone(),
+            field: crate::field_name(&name.text),
+            name,
+            ty: None,
+            default: None,
+            origin,
+        }
+    }
+}
+
+impl Pattern {
+    pub(crate) fn event_name(&self) -> Option<&Word> {
+        match self {
+            Self::Event { name, .. } => Some(name),
+            _ => None,
+        }
+    }
+}
+
+/// An unnamed node.
+pub(crate) fn node(kind: Kind, span: &Span, children: Vec<Node>) -> Node {
+    Node {
+        name: None,
+        span: span.clone(),
+        source: text::describe(&kind),
+        kind,
+        children,
+    }
 }

@@ -48,6 +48,59 @@ pub enum Type {
 }
 
 impl Value {
+    pub(crate) fn text(text: impl Into<String>) -> Self {
+        Self::Text(text.into())
+    }
+
+    pub(crate) fn number(number: impl fmt::Display) -> Self {
+        Self::Number(number.to_string())
+    }
+
+    pub(crate) fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
+        Self::Map(
+            entries
+                .into_iter()
+                .map(|(key, value)| (key.to_owned(), value))
+                .collect(),
+        )
+    }
+
+    /// What an unquoted word of a file is.
+    pub(crate) fn number_or_text(word: &str) -> Self {
+        let number = Self::Number(word.to_owned());
+        if word.trim() == word && number.as_number().is_some() {
+            number
+        } else {
+            Self::Text(word.to_owned())
+        }
+    }
+
+    /// As [`Self::to_type`], and an integer must fit in an `i64`.
+    pub(crate) fn to_variable_type(&self, ty: &Type) -> Result<Self, String> {
+        let value = self.to_type(ty)?;
+        value.check_range(ty, (i64::MIN.into(), i64::MAX.into()))?;
+        Ok(value)
+    }
+
+    /// Checks every integer in a value of type `ty`.
+    pub(crate) fn check_range(&self, ty: &Type, (min, max): (i128, i128)) -> Result<(), String> {
+        match (ty.required(), self) {
+            (Type::List(item), Self::List(items)) => items
+                .iter()
+                .try_for_each(|value| value.check_range(item, (min, max))),
+            (Type::Integer, _)
+                if self
+                    .as_integer()
+                    .is_some_and(|whole| whole < min || whole > max) =>
+            {
+                Err(format!(
+                    "expected a whole number from {min} to {max}, found `{self}`"
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn word(&self) -> Option<&str> {
         match self {
             Self::Number(text) | Self::Text(text) => Some(text.trim()),

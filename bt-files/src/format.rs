@@ -1,0 +1,39 @@
+//! The formats of tree files.
+
+use std::path::Path;
+
+/// The newest `format_version` of JSON and YAML files, and the one that a file without the key has.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// A format of tree files.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// JSON, with comments and trailing commas.
+    Json,
+    /// YAML 1.2, with anchors and merge keys.
+    Yaml,
+    /// BehaviorTree.CPP's XML, version 4 or 3.
+    Xml,
+}
+
+impl Format {
+    /// The format that a path's extension names.
+    #[must_use]
+    pub fn of_path(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "json" | "jsonc" | "json5" => Some(Self::Json),
+            "yaml" | "yml" => Some(Self::Yaml),
+            "xml" | "btproj" => Some(Self::Xml),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn of_text(text: &str) -> Self {
+        match text.trim_start().chars().next() {
+            Some('<') => Self::Xml,
+            Some('{' | '/') => Self::Json,
+            _ => Self::Yaml,
+        }
+    }
+}

@@ -1,0 +1,349 @@
+//! The settings of one of our nodes, read as what the node needs.
+
+use std::time::Duration;
+
+use bt_model::{Number, Threshold};
+
+use super::{Lowerer, condition};
+use crate::limits::MAX_VALUE_DEPTH;
+use crate::model::text::join;
+use crate::model::{is_variable_name, variable_in};
+use crate::read::data::{Data, Entry, Shape};
+use crate::read::written::Dialect;
+use crate::suggest::did_you_mean;
+use crate::{Expr, Files, Scale, Type, Value, Word, fold};
+
+/// A node without its children.
+pub(super) struct Keys {
+    pub(super) ty: Word,
+    pub(super) entries: Vec<Entry>,
+    pub(super) dialect: Dialect,
+}
+
+impl Keys {
+    pub(super) fn take(&mut self, key: &str) -> Option<Data> {
+        let at = self.position(key)?;
+        Some(self.entries.remove(at).1).filter(|data| !self.is_unset(data))
+    }
+
+    /// The value of a key, even if it is null or empty.
+    pub(super) fn take_any(&mut self, key: &str) -> Option<Data> {
+        Some(self.entries.remove(self.position(key)?).1)
+    }
+
+    pub(super) fn has(&self, key: &str) -> bool {
+        self.position(key).is_some()
+    }
+
+    /// Groot saves a port that nobody filled in as `port=""`.
+    pub(super) fn is_blank(&self, data: &Data) -> bool {
+        self.dialect != Dialect::Js && data.span.bytes.is_empty()
+    }
+
+    pub(super) fn is_unset(&self, data: &Data) -> bool {
+        data.is_null() || self.is_blank(data)
+    }
+
+    fn position(&self, key: &str) -> Option<usize> {
+        // `_autoremap` is ours, and `autoremap` a port of the user's.
+        let same =
+            |word: &str| word.starts_with('_') == key.starts_with('_') && fold(word) == fold(key);
+        self.entries.iter().position(|(word, _)| same(&word.text))
+    }
+}
+
+impl Lowerer<'_> {
+    /// Whether the node has no key but the `known`, and one key of each list in `needs`.
+    pub(super) fn check_keys(
+        &mut self,
+        keys: &mut Keys,
+        known: &[&str],
+        needs: &[&[&str]],
+    ) -> Option<()> {
+        for remark in ["description", "comment"] {
+            if let Some(remark) = keys.take(remark) {
+                self.remark.get_or_insert(remark.span);
+            }
+        }
+        let before = self.report.diagnostics.len();
+        let ty = &keys.ty;
+        for (key, _) in &keys.entries {
+            if !known.iter().any(|known| fold(known) == fold(&key.text)) {
+                let help = did_you_mean(&key.text, known.iter().copied(), self.report)
+                    .unwrap_or_else(|| {
+                        let takes = if known.is_empty() {
+                            "none".to_owned()
+                        } else {
+                            format!("`{}`", known.join("`, `"))
+                        };
+                        format!(": it takes {takes}; for a node of your own, write `user.{ty}`")
+                    });
+                self.report.error(
+                    key.span.clone(),
+                    format!("`{ty}` has no setting `{key}`{help}"),
+                );
+            }
+        }
+        (self.report.diagnostics.len() == before).then_some(())?;
+        for choice in needs {
+            let is_given = |key: &&str| {
+                keys.position(key).is_some_and(|at| {
+                    key.starts_with("value") || !keys.is_unset(&keys.entries[at].1)
+                })
+            };
+            if !choice.iter().any(is_given) {
+                self.report.error(
+                    ty.span.clone(),
+                    format!("`{ty}` needs `{}`", choice.join("` or `")),
+                );
+            }
+        }
+        (self.report.diagnostics.len() == before).then_some(())
+    }
+
+    /// A constant, or what `{name}` names.
+    pub(super) fn operand(&mut self, data: &Data) -> Option<Expr> {
+        match data.text().and_then(variable_in) {
+            Some(name) => self.reference(Word::new(name, &data.span)),
+            None => Some(Expr::Constant(self.constant(data, 0)?, data.span.clone())),
+        }
+    }
+
+    fn constant(&mut self, data: &Data, depth: usize) -> Option<Value> {
+        if depth > MAX_VALUE_DEPTH {
+            return self.error(
+                &data.span,
+                format!("a constant may nest {MAX_VALUE_DEPTH} deep at most"),
+            );
+        }
+        Some(match &data.shape {
+            Shape::Scalar(Value::Text(text)) if variable_in(text).is_some() => {
+                let message = format!(
+                    "a variable cannot be part of a constant: for the text, write `{{{text}}}`"
+                );
+                return self.error(&data.span, message);
+            }
+            Shape::Scalar(Value::Text(text))
+                if text.trim().starts_with("{{") && text.trim().ends_with("}}") =>
+            {
+                let mut text = text.replacen('{', "", 1);
+                text.remove(text.rfind('}')?);
+                Value::Text(text)
+            }
+            Shape::Scalar(value) => value.clone(),
+            Shape::List(items) => Value::List(
+                items
+                    .iter()
+                    .map(|item| self.constant(item, depth + 1))
+                    .collect::<Option<_>>()?,
+            ),
+            Shape::Map(entries) => {
+                let entry =
+                    |(key, data): &Entry| Some((key.text.clone(), self.constant(data, depth + 1)?));
+                Value::Map(entries.iter().map(entry).collect::<Option<_>>()?)
+            }
+        })
+    }
+
+    pub(super) fn reference(&mut self, name: Word) -> Option<Expr> {
+        match (name.text.strip_prefix("event."), &mut self.event_fields) {
+            (Some(field), Some(fields)) => {
+                let field = Word::new(field, &name.span);
+                fields.push(field.clone());
+                Some(Expr::EventField(field))
+            }
+            (Some(_), None) => self.error(
+                &name.span,
+                format!("`{name}` can be read only under an event"),
+            ),
+            (None, _) => Some(Expr::Variable(name)),
+        }
+    }
+
+    /// What `name` or `{name}` names.
+    pub(super) fn subject(&mut self, data: &Data) -> Option<Expr> {
+        let text = data.text().map(str::trim);
+        let Some(name) =
+            text.and_then(|text| variable_in(text).or(is_variable_name(text).then_some(text)))
+        else {
+            data.mismatch("a variable's name", self.report);
+            return None;
+        };
+        self.reference(Word::new(name, &data.span))
+    }
+
+    pub(super) fn variable(&mut self, data: &Data) -> Option<Word> {
+        match self.subject(data)? {
+            Expr::Variable(name) => Some(name),
+            _ => self.error(
+                &data.span,
+                "this must be a variable: `set` one to the event's field first",
+            ),
+        }
+    }
+
+    /// A number that `read` accepts, or a variable.
+    pub(super) fn number<T>(
+        &mut self,
+        data: &Data,
+        expected: &str,
+        read: impl Fn(&Value) -> Option<T>,
+    ) -> Option<Number<T, Files>> {
+        match self.operand(data)? {
+            Expr::Constant(value, span) => {
+                let number = read(&value);
+                if number.is_none() {
+                    data.mismatch(expected, self.report);
+                }
+                Some(Number::Literal(number?, span))
+            }
+            computed => Some(Number::Computed(computed)),
+        }
+    }
+
+    pub(super) fn count(&mut self, data: &Data) -> Option<Number<u32, Files>> {
+        self.number(data, "a whole number from 0 to 4294967295", |value| {
+            value.as_integer()?.try_into().ok()
+        })
+    }
+
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "the nearest `f32` is meant"
+    )]
+    pub(super) fn float(&mut self, data: &Data) -> Option<Number<f32, Files>> {
+        let read =
+            |value: &Value| Some(value.as_number()? as f32).filter(|float| float.is_finite());
+        self.number(data, "a number such as `0.5`", read)
+    }
+
+    /// `2s`, `{patience}` for a duration variable, or `{seconds}s` and `{millis}ms` for a number.
+    pub(super) fn duration(&mut self, data: &Data) -> Option<Number<Duration, Files>> {
+        for (unit, scale) in [("ms", Scale::Milliseconds), ("s", Scale::Seconds)] {
+            if let Some(name) = data
+                .text()
+                .and_then(|text| variable_in(text.trim().strip_suffix(unit)?))
+            {
+                let number = self.reference(Word::new(name, &data.span))?;
+                return Some(Number::Computed(Expr::Scaled(Box::new(number), scale)));
+            }
+        }
+        self.number(
+            data,
+            "a duration with its unit, such as `2s` or `250ms`",
+            Value::as_duration,
+        )
+    }
+
+    /// A number of seconds or milliseconds.
+    pub(super) fn time_in(&mut self, data: &Data, scale: Scale) -> Option<Number<Duration, Files>> {
+        let (unit, expected) = match scale {
+            Scale::Seconds => ("s", "a number of seconds, 0 or more"),
+            _ => ("ms", "a number of milliseconds, 0 or more"),
+        };
+        let read =
+            |value: &Value| bt_model::parse_duration(&format!("{}{unit}", value.as_number()?)).ok();
+        Some(match self.number(data, expected, read)? {
+            Number::Computed(number) => Number::Computed(Expr::Scaled(Box::new(number), scale)),
+            literal @ Number::Literal(..) => literal,
+        })
+    }
+
+    pub(super) fn threshold(&mut self, data: &Data) -> Option<Threshold<Files>> {
+        let count = data
+            .value()
+            .and_then(Value::as_integer)
+            .and_then(|count| count.try_into().ok());
+        match (data.text().map(fold).as_deref(), count) {
+            (Some("all"), _) => Some(Threshold::All),
+            (Some("any"), _) => Some(Threshold::Any),
+            (_, Some(count)) => Some(Threshold::Count(count, data.span.clone())),
+            _ => {
+                data.mismatch(
+                    "`all`, `any` or a number of children, written out",
+                    self.report,
+                );
+                None
+            }
+        }
+    }
+
+    pub(super) fn flag(&mut self, data: &Data) -> Option<bool> {
+        match data.to_value().to_type(&Type::Boolean) {
+            Ok(value) => value.as_bool(),
+            Err(message) => self.error(&data.span, message),
+        }
+    }
+
+    pub(super) fn choice<T: Copy>(&mut self, data: &Data, table: &[(&str, T)]) -> Option<T> {
+        let text = data.text().map(fold);
+        let found = table.iter().find(|(word, _)| Some(fold(word)) == text);
+        if found.is_none() {
+            let expected = format!(
+                "one of `{}`",
+                join(table.iter().map(|(word, _)| word), "`, `")
+            );
+            data.mismatch(&expected, self.report);
+        }
+        found.map(|&(_, item)| item)
+    }
+
+    pub(super) fn test(&mut self, data: &Data) -> Option<Expr> {
+        let Some(text) = data.text() else {
+            data.mismatch("a test such as `\"{health} < 20\"`", self.report);
+            return None;
+        };
+        condition::parse(text, &data.span, self)
+    }
+
+    /// Reads every item of a list, so that each fault is reported. XML writes a list as `a;b`.
+    pub(super) fn list<T>(
+        &mut self,
+        data: Data,
+        read: impl Fn(&mut Self, &Data) -> Option<T>,
+    ) -> Option<Vec<T>> {
+        let items = match data.value().and_then(Value::as_list) {
+            Some(parts) => parts
+                .into_iter()
+                .map(|part| Data::scalar(part, data.span.clone()))
+                .collect(),
+            None => data.into_list(),
+        };
+        let read: Vec<_> = items.iter().map(|item| read(self, item)).collect();
+        read.into_iter().collect()
+    }
+
+    /// A message's text, and the variables in it.
+    pub(super) fn template(&mut self, data: &Data) -> Option<Vec<Expr>> {
+        let Some(mut rest) = data.text() else {
+            data.mismatch("a message", self.report);
+            return None;
+        };
+        let mut pieces = Vec::new();
+        let mut text = String::new();
+        let constant = |text: String| {
+            (!text.is_empty()).then(|| Expr::Constant(Value::Text(text), data.span.clone()))
+        };
+        while let Some(at) = rest.find(['{', '}']) {
+            text.push_str(&rest[..at]);
+            rest = &rest[at..];
+            if rest.starts_with("{{") || rest.starts_with("}}") {
+                text.push_str(&rest[..1]);
+                rest = &rest[2..];
+                continue;
+            }
+            let end = rest.find('}').map_or(0, |close| close + 1);
+            let Some(name) = variable_in(&rest[..end]) else {
+                return self.error(
+                    &data.span,
+                    "a brace here encloses no variable: write `{{` or `}}` for the brace itself",
+                );
+            };
+            pieces.extend(constant(std::mem::take(&mut text)));
+            pieces.push(self.reference(Word::new(name, &data.span))?);
+            rest = &rest[end..];
+        }
+        pieces.extend(constant(text + rest));
+        Some(pieces)
+    }
+}

@@ -1,0 +1,413 @@
+//! From nodes as they are written to the tree model. Whatever a word means in the library that a
+//! file was made for is settled here, so that no back end knows of formats.
+
+mod condition;
+mod cpp;
+pub(crate) mod cpp_words;
+mod keys;
+mod ours;
+mod skip;
+pub(crate) mod words;
+
+use std::collections::{HashMap, HashSet};
+
+use bt_model::{Arity, EventArm, Goal, Name, Number, Order, Status};
+
+pub(crate) use cpp_words::is_cpp_builtin;
+
+use crate::limits::{Budget, MAX_FIELDS};
+use crate::model::node;
+use crate::read::written::{Dialect, Element, WrittenEvent, WrittenTree};
+use crate::{
+    Kind, Node, NodeType, Origin, Pattern, Report, Setting, Span, Tree, Type, UserNode, Value,
+    Variable, Word, fold,
+};
+use cpp_words::{CppBuiltin, cpp_builtin, refusal};
+use keys::Keys;
+use skip::Lowered;
+use words::{BUILTINS, Builtin, builtin};
+
+/// Before a type's name, this makes it the user's even if it is one of our words.
+pub(crate) const USER_PREFIX: &str = "user.";
+
+pub(crate) struct Lowerer<'a> {
+    report: &'a mut Report,
+    /// The names of all trees.
+    trees: &'a HashSet<String>,
+    /// The names of the node types that the files describe.
+    models: &'a HashSet<String>,
+    subtree_models: &'a HashMap<String, NodeType>,
+    budget: Budget,
+    pub(crate) remark: Option<Span>,
+    /// Whether the file has a `format_version`, and so was not made for another library.
+    pub(crate) is_ours: bool,
+    tree: String,
+    variables: Vec<Variable>,
+    declared: HashSet<String>,
+    /// Under an event, the fields read so far.
+    event_fields: Option<Vec<Word>>,
+}
+
+/// What a node's type stands for.
+enum Meaning {
+    Ours(&'static Builtin),
+    Cpp(&'static CppBuiltin),
+    Refused(&'static str),
+    CppSubtree,
+    User,
+}
+
+fn sequence(span: &Span, children: Vec<Node>) -> Node {
+    node(Kind::List(Goal::All, Order::Plain), span, children)
+}
+
+/// Whether a node might return `Running`.
+fn may_run(node: &Node) -> bool {
+    node.walk().any(|node| {
+        matches!(
+            node.kind,
+            Kind::Leaf(_)
+                | Kind::Custom(_)
+                | Kind::Subtree(_)
+                | Kind::Wait(_)
+                | Kind::WaitUntil(_)
+                | Kind::Passes(..)
+                | Kind::Constant(Status::Running)
+        )
+    })
+}
+
+impl<'a> Lowerer<'a> {
+    pub(crate) fn new(
+        trees: &'a HashSet<String>,
+        models: &'a HashSet<String>,
+        subtree_models: &'a HashMap<String, NodeType>,
+        report: &'a mut Report,
+    ) -> Self {
+        Self {
+            report,
+            trees,
+            models,
+            subtree_models,
+            budget: Budget::FULL,
+            remark: None,
+            is_ours: false,
+            tree: String::new(),
+            variables: Vec::new(),
+            declared: HashSet::new(),
+            event_fields: None,
+        }
+    }
+
+    pub(crate) fn tree(&mut self, written: WrittenTree) -> Tree {
+        let Word { text: name, span } = written.name;
+        self.tree.clone_from(&name);
+        self.declared = HashSet::new();
+        for variable in &written.variables {
+            if !self.declared.insert(variable.name.text.clone()) {
+                self.report.error(
+                    variable.name.span.clone(),
+                    format!("`{}` is declared twice", variable.name),
+                );
+            }
+        }
+        self.variables = written.variables;
+        let mut root = match written.root {
+            Some(root) => self.root(root),
+            None => node(Kind::Constant(Status::Running), &span, vec![]),
+        };
+        if !written.events.is_empty() {
+            let mut seen = HashSet::new();
+            for WrittenEvent { name, .. } in written
+                .events
+                .iter()
+                .filter(|event| !seen.insert(fold(&event.name.text)))
+            {
+                self.report.error(
+                    name.span.clone(),
+                    format!("`{name}` has a node already, so this one could never run"),
+                );
+            }
+            let (arms, mut roots): (_, Vec<_>) = written
+                .events
+                .into_iter()
+                .map(|event| self.event(event))
+                .unzip();
+            roots.insert(0, root);
+            root = node(Kind::Events(arms), &span, roots);
+        }
+        Tree {
+            name,
+            span,
+            variables: std::mem::take(&mut self.variables),
+            root,
+        }
+    }
+
+    fn event(&mut self, event: WrittenEvent) -> (EventArm<crate::Files>, Node) {
+        self.event_fields = Some(Vec::new());
+        let read = |value: &Value| value.as_integer()?.try_into().ok();
+        let priority = event
+            .priority
+            .and_then(|data| self.number(&data, "a whole number", read));
+        let priority = priority.unwrap_or_else(|| Number::Literal(0, event.name.span.clone()));
+        let root = self.root(event.root);
+        let mut fields = self.event_fields.take().unwrap_or_default();
+        let mut seen = HashSet::new();
+        fields.retain(|field| seen.insert(field.text.clone()));
+        (
+            EventArm {
+                pattern: Pattern::Event {
+                    name: event.name,
+                    fields,
+                },
+                priority,
+            },
+            root,
+        )
+    }
+
+    fn root(&mut self, element: Element) -> Node {
+        let lowered = self.element(element);
+        self.stand_for_skipped(lowered, Status::Success)
+    }
+
+    /// This recurses, so all that it can leave to other functions it does.
+    fn element(&mut self, mut element: Element) -> Lowered {
+        let mut children = Vec::with_capacity(element.children.len());
+        for child in std::mem::take(&mut element.children) {
+            children.push(self.element(child));
+        }
+        self.parent(element, children)
+    }
+
+    fn parent(&mut self, element: Element, children: Vec<Lowered>) -> Lowered {
+        let Element {
+            ty,
+            name,
+            entries,
+            dialect,
+            is_explicit,
+            ..
+        } = element;
+        let mut keys = Keys {
+            ty,
+            entries,
+            dialect,
+        };
+        let meaning = self.meaning(&keys, is_explicit, !children.is_empty());
+        let (children, skipped) = self.step_over(&keys, children);
+        let lowered = self
+            .distinct_keys(&keys)
+            .and_then(|()| self.build(&meaning, &mut keys, children));
+        let (mut lowered, skipped) = match (lowered, meaning) {
+            (
+                Some(once),
+                Meaning::Cpp(CppBuiltin {
+                    name: "RunOnce", ..
+                }),
+            ) => self.run_once(&mut keys, once),
+            (Some(lowered), _) => (lowered, skipped),
+            (None, _) => (node(Kind::Invalid, &keys.ty.span, vec![]), None),
+        };
+        lowered.name = name.map(|Word { text, span }| Name { text, span });
+        (lowered, skipped)
+    }
+
+    fn meaning(&mut self, keys: &Keys, is_explicit: bool, has_children: bool) -> Meaning {
+        let name = keys.ty.text.as_str();
+        if keys.dialect != Dialect::Js {
+            if matches!(name, "SubTree" | "SubTreePlus") {
+                return Meaning::CppSubtree;
+            }
+            if let Some(reason) = refusal(name) {
+                return Meaning::Refused(reason);
+            }
+            if let Some(builtin) = cpp_builtin(name) {
+                // Older files have leaves of their own under names that BehaviorTree.CPP took later.
+                let is_users = builtin.arity == Arity::Leaf && self.models.contains(name);
+                let is_users = is_users
+                    || (name == "Sleep" && !keys.entries.is_empty() && !resembles(keys, &["msec"]));
+                return if is_users {
+                    Meaning::User
+                } else {
+                    Meaning::Cpp(builtin)
+                };
+            }
+            if !is_explicit
+                && !has_children
+                && name != self.tree
+                && self.trees.contains(name)
+                && !self.models.contains(name)
+            {
+                return Meaning::CppSubtree;
+            }
+        }
+        // `Sequence` is ours, but `Wait` and `Log` are likely to be the user's.
+        let in_any_spelling = || {
+            let folded = (has_children && keys.dialect == Dialect::Js).then(|| fold(name))?;
+            BUILTINS.iter().find(|builtin| fold(builtin.word) == folded)
+        };
+        let Some(builtin) = builtin(name).or_else(in_any_spelling) else {
+            return Meaning::User;
+        };
+        if builtin.arity == Arity::Leaf && has_children {
+            return Meaning::User;
+        }
+        let known: Vec<_> = builtin.keys.iter().map(|(key, _)| *key).collect();
+        if builtin.arity == Arity::Leaf && !builtin.needs.is_empty() && !resembles(keys, &known) {
+            let message = format!(
+                "this `{name}` has no `{}`, so it is taken for a leaf of your own: write `{USER_PREFIX}{name}` to say so",
+                builtin.needs[0][0]
+            );
+            self.report.warning(keys.ty.span.clone(), message);
+            return Meaning::User;
+        }
+        Meaning::Ours(builtin)
+    }
+
+    fn build(&mut self, meaning: &Meaning, keys: &mut Keys, children: Vec<Node>) -> Option<Node> {
+        let ty = keys.ty.clone();
+        match *meaning {
+            Meaning::Refused(reason) => {
+                self.error(&ty.span, format!("`{ty}` is not supported: {reason}"))
+            }
+            Meaning::Ours(builtin) => {
+                // A subtree's other keys are its variables.
+                let known: Vec<_> = builtin.keys.iter().map(|(key, _)| *key).collect();
+                let open = if builtin.word == "subtree" {
+                    split_off_other_keys(keys, &known)
+                } else {
+                    Vec::new()
+                };
+                let has_keys = self.check_keys(keys, &known, builtin.needs);
+                keys.entries.extend(open);
+                self.check_arity(&ty, builtin.arity, &children)
+                    .and(has_keys)?;
+                self.ours(builtin.word, keys, children)
+            }
+            Meaning::Cpp(builtin) => {
+                let needs: Vec<_> = builtin.required.chunks(1).collect();
+                let has_keys =
+                    self.check_keys(keys, &[builtin.required, builtin.optional].concat(), &needs);
+                self.check_arity(&ty, builtin.arity, &children)
+                    .and(has_keys)?;
+                self.cpp(builtin, keys, children)
+            }
+            Meaning::CppSubtree => {
+                self.check_arity(&ty, Arity::Leaf, &children)?;
+                Some(node(self.cpp_subtree(keys)?, &ty.span, children))
+            }
+            Meaning::User => {
+                let name = ty
+                    .text
+                    .strip_prefix(USER_PREFIX)
+                    .filter(|name| !name.is_empty())
+                    .unwrap_or(&ty.text);
+                let user = UserNode {
+                    ty: Word::new(name, &ty.span),
+                    settings: self.settings(keys),
+                };
+                let kind = if children.is_empty() {
+                    Kind::Leaf(user)
+                } else {
+                    Kind::Custom(user)
+                };
+                Some(node(kind, &ty.span, children))
+            }
+        }
+    }
+
+    fn check_arity(&mut self, ty: &Word, arity: Arity, children: &[Node]) -> Option<()> {
+        match (arity, children) {
+            (Arity::Leaf, [child, ..]) => {
+                self.error(&child.span, format!("`{ty}` takes no children"))
+            }
+            (Arity::Decorator, []) => self.error(
+                &ty.span,
+                format!("`{ty}` has no child: give it exactly one"),
+            ),
+            (Arity::Decorator, [_, second, ..]) => self.error(
+                &second.span,
+                format!("`{ty}` takes exactly one child: to run several, put them in a sequence"),
+            ),
+            (Arity::Composite, []) => self.error(
+                &ty.span,
+                format!("`{ty}` has no children: give it at least one"),
+            ),
+            _ => Some(()),
+        }
+    }
+
+    /// Refuses two spellings of one key, such as `isMatch` and `is_match`.
+    fn distinct_keys(&mut self, keys: &Keys) -> Option<()> {
+        if let Some((key, _)) = keys.entries.get(MAX_FIELDS) {
+            return self.error(
+                &key.span,
+                format!("too many settings: the limit is {MAX_FIELDS}"),
+            );
+        }
+        let mut seen = HashMap::new();
+        for (key, _) in &keys.entries {
+            // A subtree's port `id` is not its `ID`.
+            if key.text != "ID"
+                && let Some(first) = seen.insert((key.text.starts_with('_'), fold(&key.text)), key)
+            {
+                return self.error(
+                    &key.span,
+                    format!("`{key}` and `{first}` are the same setting: remove one"),
+                );
+            }
+        }
+        Some(())
+    }
+
+    /// The keys that are left, as the settings of a user's node or a subtree.
+    fn settings(&mut self, keys: &mut Keys) -> Vec<Setting> {
+        let mut settings = Vec::new();
+        for (key, data) in std::mem::take(&mut keys.entries) {
+            if !keys.is_blank(&data) {
+                settings.extend(self.operand(&data).map(|value| Setting { key, value }));
+            }
+        }
+        settings
+    }
+
+    /// A new boolean variable for a node's memory.
+    fn internal(&mut self, purpose: &str, span: &Span) -> Word {
+        let mut name = format!("_{purpose}_{}", self.variables.len() + 1);
+        while self.declared.contains(&name) {
+            name.push('_');
+        }
+        let name = Word::new(name, span);
+        self.variables.push(Variable {
+            ty: Some(Type::Boolean),
+            ..Variable::new(name.clone(), Origin::Internal)
+        });
+        name
+    }
+
+    /// Names a difference from the library that the file was made for.
+    fn differs(&mut self, ty: &Word, difference: &str) {
+        self.report
+            .warning(ty.span.clone(), format!("here `{ty}` {difference}"));
+    }
+
+    fn error<T>(&mut self, span: &Span, message: impl Into<String>) -> Option<T> {
+        self.report.error(span.clone(), message);
+        None
+    }
+}
+
+/// Whether one of the node's keys is one of the `known`, or a slip for one.
+fn resembles(keys: &Keys, known: &[&str]) -> bool {
+    keys.entries
+        .iter()
+        .any(|(key, _)| bt_model::nearest(&key.text, known.iter().copied()).is_some())
+}
+
+fn split_off_other_keys(keys: &mut Keys, known: &[&str]) -> Vec<crate::read::data::Entry> {
+    keys.entries
+        .extract_if(.., |(key, _)| !known.contains(&key.text.as_str()))
+        .collect()
+}

@@ -1,0 +1,199 @@
+//! Expressions and nodes as text. A condition reads back as itself.
+
+use std::fmt::{self, Display};
+
+use bt_model::{Number, Threshold};
+
+use crate::{Comparison, Effect, Expr, Files, Kind, Level, Operation, Scale, Setting, Value};
+
+pub(crate) const COMPARISONS: [(&str, Comparison); 7] = [
+    ("==", Comparison::Equal),
+    ("!=", Comparison::NotEqual),
+    ("<=", Comparison::LessOrEqual),
+    (">=", Comparison::GreaterOrEqual),
+    ("<", Comparison::Less),
+    (">", Comparison::Greater),
+    ("contains", Comparison::Contains),
+];
+
+pub(crate) const OPERATIONS: [(&str, Operation); 9] = [
+    ("add", Operation::Add),
+    ("subtract", Operation::Subtract),
+    ("multiply", Operation::Multiply),
+    ("divide", Operation::Divide),
+    ("remainder", Operation::Remainder),
+    ("min", Operation::Min),
+    ("max", Operation::Max),
+    ("append", Operation::Append),
+    ("remove", Operation::Remove),
+];
+
+pub(crate) const LEVELS: [(&str, Level); 5] = [
+    ("error", Level::Error),
+    ("warn", Level::Warn),
+    ("info", Level::Info),
+    ("debug", Level::Debug),
+    ("trace", Level::Trace),
+];
+
+/// The word for `item` in one of the tables above.
+pub(crate) fn word_for<T: PartialEq>(table: &[(&'static str, T)], item: &T) -> &'static str {
+    table
+        .iter()
+        .find(|(_, other)| other == item)
+        .map_or("", |(word, _)| word)
+}
+
+/// Whether `{name}` is a variable, and not text that happens to be in braces.
+pub(crate) fn is_variable_name(name: &str) -> bool {
+    !name.is_empty()
+        && name.trim() == name
+        && !name.contains(['{', '}', '"', '\n'])
+        && !name.contains(": ")
+}
+
+/// The name in `{name}`.
+pub(crate) fn variable_in(text: &str) -> Option<&str> {
+    let name = text.trim().strip_prefix('{')?.strip_suffix('}')?.trim();
+    is_variable_name(name).then_some(name)
+}
+
+pub(crate) fn join<T: Display>(items: impl IntoIterator<Item = T>, between: &str) -> String {
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(between)
+}
+
+fn quoted(value: &Value) -> String {
+    match value {
+        Value::Text(text) => format!("'{}'", text.replace('\\', "\\\\").replace('\'', "\\'")),
+        Value::List(items) => format!("[{}]", join(items.iter().map(quoted), ", ")),
+        _ => value.to_string(),
+    }
+}
+
+/// As a file writes a condition: `{health} < 20 and not {fleeing}`.
+impl Display for Expr {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let operand = |part: &Self| match part {
+            Self::All(_) | Self::Any(_) => format!("({part})"),
+            _ => part.to_string(),
+        };
+        match self {
+            Self::Constant(value, _) => f.write_str(&quoted(value)),
+            Self::Variable(name) => write!(f, "{{{name}}}"),
+            Self::EventField(name) => write!(f, "{{event.{name}}}"),
+            Self::Scaled(number, Scale::Seconds) => write!(f, "{number}s"),
+            Self::Scaled(number, Scale::CountOrForever) => number.fmt(f),
+            Self::Scaled(number, _) => write!(f, "{number}ms"),
+            Self::Exists(name) => write!(f, "exists {{{name}}}"),
+            Self::Compare(left, how, right) => {
+                write!(f, "{left} {} {right}", word_for(&COMPARISONS, how))
+            }
+            Self::Not(inner) => write!(f, "not {}", operand(inner)),
+            Self::All(parts) => f.write_str(&join(parts.iter().map(operand), " and ")),
+            Self::Any(parts) => f.write_str(&join(parts.iter().map(operand), " or ")),
+        }
+    }
+}
+
+/// A log message as a file writes it.
+pub(crate) fn template(pieces: &[Expr]) -> String {
+    let piece = |piece: &Expr| match piece {
+        Expr::Constant(text, _) => text.to_string().replace('{', "{{").replace('}', "}}"),
+        _ => piece.to_string(),
+    };
+    pieces.iter().map(piece).collect()
+}
+
+impl Display for Effect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Log(level, pieces) => {
+                write!(f, "log({}: {})", word_for(&LEVELS, level), template(pieces))
+            }
+            Self::Set(name, value) => write!(f, "set({{{name}}} = {value})"),
+            Self::Modify(name, how, value) => write!(
+                f,
+                "modify({{{name}}} {} {value})",
+                word_for(&OPERATIONS, how)
+            ),
+            Self::Clear(name) => write!(f, "clear({{{name}}})"),
+        }
+    }
+}
+
+fn number<T: Copy + Display>(number: &Number<T, Files>) -> String {
+    match number {
+        Number::Literal(value, _) => value.to_string(),
+        Number::Computed(expr) => expr.to_string(),
+    }
+}
+
+pub(crate) fn threshold(threshold: &Threshold<Files>) -> String {
+    match threshold {
+        Threshold::All => "all".into(),
+        Threshold::Any => "any".into(),
+        Threshold::Count(count, _) => count.to_string(),
+    }
+}
+
+fn setting(Setting { key, value }: &Setting) -> String {
+    match value {
+        Expr::Constant(value, _) => format!("{key}: {value}"),
+        _ => format!("{key}: {value}"),
+    }
+}
+
+/// A node's text without its name and its children, for diagrams and traces.
+pub(crate) fn describe(kind: &Kind) -> String {
+    let mut word = kind.keyword();
+    let arguments = match kind {
+        Kind::Leaf(user) | Kind::Custom(user) => {
+            word = &user.ty.text;
+            join(user.settings.iter().map(setting), ", ")
+        }
+        Kind::Subtree(used) => join(
+            std::iter::once(used.tree.text.clone()).chain(used.settings.iter().map(setting)),
+            ", ",
+        ),
+        Kind::Action(effect) => return effect.to_string(),
+        Kind::Finally(effect) => effect.to_string(),
+        Kind::Condition(expr) | Kind::WaitUntil(expr) | Kind::Match { value: expr, .. } => {
+            expr.to_string()
+        }
+        Kind::If { conditions, .. } => join(conditions, ", "),
+        Kind::Wait(time) | Kind::Timeout(time) | Kind::Cooldown(time) => match time {
+            Number::Literal(time, _) => Value::Duration(*time).to_string(),
+            Number::Computed(expr) => expr.to_string(),
+        },
+        Kind::Chance(probability) => number(probability),
+        Kind::Passes(_, Some(count)) => number(count),
+        Kind::Random {
+            weights: Some(weights),
+        } => join(weights.iter().map(number), ", "),
+        Kind::Utility { scores, .. } => join(scores.iter().map(number), ", "),
+        Kind::Parallel {
+            success,
+            failure: Some(failure),
+        } => {
+            format!(
+                "success = {}, failure = {}",
+                threshold(success),
+                threshold(failure)
+            )
+        }
+        Kind::Parallel { success, .. } | Kind::ParallelEach { success } => {
+            format!("success = {}", threshold(success))
+        }
+        Kind::Events(arms) => join(arms.iter().filter_map(|arm| arm.pattern.event_name()), ", "),
+        _ => String::new(),
+    };
+    if arguments.is_empty() {
+        word.to_owned()
+    } else {
+        format!("{word}({arguments})")
+    }
+}

@@ -1,0 +1,369 @@
+//! The layout of a BehaviorTree.CPP file.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use roxmltree::Node as Xml;
+
+use super::data::{Data, Entry, Map};
+use super::written::{Dialect, Element, WrittenEvent, WrittenFile, WrittenTree};
+use super::{Fault, json, variables, xml_syntax};
+use crate::limits::{Budget, MAX_NESTING, too_deep};
+use crate::source::Source;
+use crate::suggest::did_you_mean;
+use crate::{Report, Span, Value, Word};
+
+/// Attributes that hold a script.
+const SCRIPTS: [&str; 8] = [
+    "_failureIf",
+    "_successIf",
+    "_skipIf",
+    "_while",
+    "_onSuccess",
+    "_onFailure",
+    "_onHalted",
+    "_post",
+];
+
+const SECTIONS: [&str; 5] = [
+    "BehaviorTree",
+    "include",
+    "TreeNodesModel",
+    "Variables",
+    "Events",
+];
+
+pub(super) struct Reader<'a> {
+    source: &'a Arc<Source>,
+    budget: &'a mut Budget,
+    dialect: Dialect,
+    pub(super) file: WrittenFile,
+    pub(super) report: &'a mut Report,
+}
+
+/// `stem` names a tree that has no `ID`.
+pub(super) fn read(
+    source: &Arc<Source>,
+    stem: &str,
+    budget: &mut Budget,
+    report: &mut Report,
+) -> Result<WrittenFile, Fault> {
+    let (prepared, remark) = xml_syntax::prepare(source, budget)?;
+    let document = xml_syntax::parse(&prepared, source)?;
+    let file = WrittenFile {
+        remark,
+        ..WrittenFile::default()
+    };
+    let mut reader = Reader {
+        source,
+        budget,
+        dialect: Dialect::Cpp3,
+        file,
+        report,
+    };
+    reader.root(document.root_element(), stem)?;
+    Ok(reader.file)
+}
+
+impl Reader<'_> {
+    fn root(&mut self, root: Xml, stem: &str) -> Result<(), Fault> {
+        let tag = self.tag(root);
+        if tag.text != "root" {
+            let message =
+                format!("the outermost element of a tree file is `<root>`, not `<{tag}>`");
+            return Err((tag.span, message));
+        }
+        let mut attributes = self.attributes(root);
+        if let Some(version) = attributes.take("BTCPP_format") {
+            self.dialect = match version
+                .text()
+                .and_then(|text| text.trim().split('.').next())
+            {
+                Some("3") => Dialect::Cpp3,
+                Some("4") => Dialect::Cpp4,
+                _ => {
+                    return Err((
+                        version.span,
+                        "only versions 3 and 4 of `BTCPP_format` are supported".to_owned(),
+                    ));
+                }
+            };
+        }
+        let main = attributes
+            .take("main_tree_to_execute")
+            .filter(|main| main.text() != Some(""));
+        self.file.main = main.and_then(|main| main.word("a tree's name", self.report));
+        self.pass_over(attributes, &["main_tree_to_execute", "BTCPP_format"]);
+        let mut additions = Vec::new();
+        for section in self.children(root) {
+            let tag = self.tag(section);
+            match tag.text.as_str() {
+                "BehaviorTree" => self.tree(section, stem),
+                "include" => self.include(section),
+                "TreeNodesModel" => self.models(section),
+                "Variables" | "Events" => additions.push(section),
+                _ => {
+                    let help = did_you_mean(&tag.text, SECTIONS, self.report)
+                        .unwrap_or_else(|| ": nodes belong in a `<BehaviorTree>`".to_owned());
+                    self.report.error(
+                        tag.span.clone(),
+                        format!("`<{tag}>` cannot stand in `<root>`{help}"),
+                    );
+                }
+            }
+        }
+        let trees = self.file.trees.iter().enumerate();
+        let indices = trees
+            .map(|(index, tree)| (tree.name.text.clone(), index))
+            .collect();
+        for section in additions {
+            self.addition(section, &indices);
+        }
+        for tree in &self.file.trees {
+            if tree.root.is_none() && tree.events.is_empty() && !self.report.has_errors() {
+                let message = format!("the tree `{}` is empty: give it a node", tree.name);
+                self.report.error(tree.name.span.clone(), message);
+            }
+        }
+        Ok(())
+    }
+
+    /// Lets editors keep attributes of their own, unless one looks like a slip for a known one.
+    fn pass_over(&mut self, attributes: Map, known: &[&str]) {
+        for (key, _) in attributes.entries {
+            match did_you_mean(&key.text, known.iter().copied(), self.report) {
+                Some(help) => self
+                    .report
+                    .error(key.span.clone(), format!("unknown attribute `{key}`{help}")),
+                None => self.file.note_remark(&key.span),
+            }
+        }
+    }
+
+    fn include(&mut self, include: Xml) {
+        let mut attributes = self.attributes(include);
+        if let Some(package) = attributes.take("ros_pkg") {
+            let message = "`ros_pkg` is not supported: give the path from this file's folder";
+            return self.report.error(package.span, message);
+        }
+        let path = attributes.require("path", "`<include>`", self.report);
+        self.file
+            .includes
+            .extend(path.and_then(|path| path.word("a path", self.report)));
+        attributes.finish("`<include>`", self.report);
+    }
+
+    fn tree(&mut self, tree: Xml, stem: &str) {
+        let mut attributes = self.attributes(tree);
+        let name = attributes
+            .take("ID")
+            .and_then(|id| id.word("a name", self.report));
+        let name = name.unwrap_or_else(|| Word::new(stem, &attributes.span));
+        self.pass_over(attributes, &["ID"]);
+        let root = self.only_child(tree);
+        self.file.trees.push(WrittenTree {
+            name,
+            variables: Vec::new(),
+            root,
+            events: Vec::new(),
+        });
+    }
+
+    fn only_child(&mut self, parent: Xml) -> Option<Element> {
+        let children = self.children(parent);
+        if let Some(&second) = children.get(1) {
+            let message = format!(
+                "`<{}>` holds one node: put several in a `<Sequence>`",
+                self.tag(parent)
+            );
+            self.report.error(self.tag(second).span, message);
+        }
+        Some(self.element(*children.first()?, 0))
+    }
+
+    /// Reads `<Variables>` or `<Events>`, which stand beside their tree so that other tools can
+    /// still read it.
+    fn addition(&mut self, section: Xml, trees: &HashMap<String, usize>) -> Option<()> {
+        let owner = format!("`<{}>`", self.tag(section));
+        let mut attributes = self.attributes(section);
+        let tree = attributes
+            .require("tree", &owner, self.report)?
+            .word("a tree's name", self.report)?;
+        attributes.finish(&owner, self.report);
+        let Some(&index) = trees.get(&tree.text) else {
+            self.report
+                .error(tree.span.clone(), format!("this file has no tree `{tree}`"));
+            return None;
+        };
+        for item in self.children(section) {
+            let tag = self.tag(item);
+            let mut attributes = self.attributes(item);
+            let name = attributes.require("name", &format!("`<{tag}>`"), self.report);
+            let Some(name) = name.and_then(|name| name.word("a name", self.report)) else {
+                continue;
+            };
+            match (section.tag_name().name(), tag.text.as_str()) {
+                ("Variables", "Variable") => {
+                    let variable = variables::from_map(name, attributes, self.report);
+                    self.file.trees[index].variables.extend(variable);
+                }
+                ("Events", "Event") => {
+                    let priority = attributes.take("priority");
+                    attributes.finish("`<Event>`", self.report);
+                    match self.only_child(item) {
+                        Some(root) => self.file.trees[index].events.push(WrittenEvent {
+                            name,
+                            priority,
+                            root,
+                        }),
+                        None => self.report.error(tag.span, "`<Event>` needs a node"),
+                    }
+                }
+                _ => self.report.error(
+                    tag.span.clone(),
+                    format!("`<{tag}>` cannot stand in {owner}"),
+                ),
+            }
+        }
+        Some(())
+    }
+
+    fn element(&mut self, xml: Xml, depth: usize) -> Element {
+        let mut element = self.childless(xml);
+        if depth >= MAX_NESTING {
+            self.report.error(element.ty.span.clone(), too_deep());
+            return Element::stand_in(&element.ty.span);
+        }
+        for child in self.children(xml) {
+            if child.has_tag_name("remap") && element.ty.text == "SubTree" {
+                element.entries.extend(self.remap(child));
+            } else {
+                element.children.push(self.element(child, depth + 1));
+            }
+        }
+        element
+    }
+
+    /// The earliest version 3 files remap a subtree's port with an element.
+    fn remap(&mut self, remap: Xml) -> Option<Entry> {
+        let mut attributes = self.attributes(remap);
+        let inner = attributes
+            .require("internal", "`<remap>`", self.report)?
+            .word("a name", self.report)?;
+        let outer = attributes
+            .require("external", "`<remap>`", self.report)?
+            .word("a name", self.report)?;
+        attributes.finish("`<remap>`", self.report);
+        Some((
+            inner,
+            Data::scalar(Value::Text(format!("{{{outer}}}")), outer.span),
+        ))
+    }
+
+    fn childless(&mut self, xml: Xml) -> Element {
+        let mut ty = self.tag(xml);
+        let mut attributes = self.attributes(xml);
+        let is_explicit = matches!(
+            ty.text.as_str(),
+            "Action" | "Condition" | "Decorator" | "Control"
+        );
+        if is_explicit {
+            let id = attributes.require("ID", &format!("`<{ty}>`"), self.report);
+            match id.and_then(|id| id.word("a node's type", self.report)) {
+                Some(id) => ty = id,
+                None => return Element::stand_in(&ty.span),
+            }
+        }
+        let name = attributes
+            .take("name")
+            .filter(|name| name.text().is_none_or(|text| !text.trim().is_empty()));
+        let name = name.and_then(|name| name.word("a name", self.report));
+        let mut entries = Vec::new();
+        for (key, mut data) in attributes.entries {
+            let text = data.text().map(str::trim);
+            match key.text.as_str() {
+                script if SCRIPTS.contains(&script) => {
+                    if text != Some("") {
+                        let message = format!(
+                            "`{key}` holds a script, and pre- and post-conditions are not supported: put a condition or an action beside this node"
+                        );
+                        self.report.error(key.span, message);
+                    }
+                }
+                "_description" | "_uid" | "_fullpath" | "_fullPath" => {
+                    self.file.note_remark(&key.span)
+                }
+                _ => {
+                    if matches!(text, Some("{=}")) || (text == Some("=") && key.text != "operator")
+                    {
+                        data = Data::scalar(Value::Text(format!("{{{key}}}")), data.span);
+                    }
+                    entries.push((key, data));
+                }
+            }
+        }
+        Element {
+            ty,
+            name,
+            entries,
+            children: Vec::new(),
+            dialect: self.dialect,
+            is_explicit,
+        }
+    }
+
+    pub(super) fn tag(&self, xml: Xml) -> Word {
+        let name = xml.tag_name().name();
+        let start = xml.range().start + 1;
+        Word::new(name, &self.source.span(start..start + name.len()))
+    }
+
+    /// The child elements. Text between them is a slip, such as a lost `<`.
+    pub(super) fn children<'a, 'input>(&mut self, parent: Xml<'a, 'input>) -> Vec<Xml<'a, 'input>> {
+        for text in parent.children().filter(Xml::is_text) {
+            if text.text().is_some_and(|text| !text.trim().is_empty()) {
+                let range = text.range();
+                let blanks = self.source.text[range.clone()].find(|c: char| !c.is_whitespace());
+                let span = self
+                    .source
+                    .span(range.start + blanks.unwrap_or(0)..range.end);
+                let message = format!(
+                    "text cannot stand in `<{}>`: remove it, or make it a comment",
+                    self.tag(parent)
+                );
+                self.report.error(span, message);
+            }
+        }
+        parent.children().filter(Xml::is_element).collect()
+    }
+
+    pub(super) fn attributes(&mut self, xml: Xml) -> Map {
+        let mut entries = Vec::new();
+        for attribute in xml.attributes() {
+            let key = self.source.span(attribute.range_qname());
+            if attribute.namespace().is_some() {
+                self.file.note_remark(&key);
+                continue;
+            }
+            let span = self.source.span(attribute.range_value());
+            entries.push((
+                Word::new(attribute.name(), &key),
+                self.value(attribute.value(), span),
+            ));
+        }
+        Map::new(entries, self.tag(xml).span)
+    }
+
+    /// Text, or after `json:` any value.
+    fn value(&mut self, text: &str, span: Span) -> Data {
+        match text
+            .strip_prefix("json:")
+            .map(|json| json::parse_at(json, &|_| span.clone(), self.budget))
+        {
+            Some(Ok((data, _))) => return data,
+            Some(Err((span, message))) => self.report.error(span, message),
+            None => {}
+        }
+        Data::scalar(Value::Text(text.to_owned()), span)
+    }
+}

@@ -1,0 +1,282 @@
+//! YAML. It is built from the parser's events, so that aliases are counted before they are copied.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Tag};
+
+use super::Fault;
+use super::data::{Data, Entry, Shape, distinct_keys};
+use crate::limits::{Budget, MAX_DATA_DEPTH, too_deep};
+use crate::source::Source;
+use crate::{Span, Value, Word};
+
+/// What it costs to copy a value.
+#[derive(Clone, Copy)]
+struct Size {
+    values: usize,
+    bytes: usize,
+    depth: usize,
+}
+
+/// A list or a map whose end is still to come. A map's keys and values alternate.
+struct Open {
+    items: Vec<Data>,
+    span: Span,
+    anchor: usize,
+    size: Size,
+}
+
+struct Builder<'a> {
+    source: &'a Arc<Source>,
+    budget: &'a mut Budget,
+    open: Vec<Open>,
+    anchors: HashMap<usize, (Data, Size)>,
+    document: Option<Data>,
+    /// Where the last scalar ended: a `#` between two scalars begins a comment.
+    scanned: usize,
+    comment: Option<Span>,
+}
+
+/// Returns the file's value and its first comment.
+pub(super) fn parse(
+    source: &Arc<Source>,
+    budget: &mut Budget,
+) -> Result<(Data, Option<Span>), Fault> {
+    super::refuse_many_values(&source.text, budget)
+        .map_err(|message| (source.span(0..0), message))?;
+    let mut builder = Builder {
+        source,
+        budget,
+        open: Vec::new(),
+        anchors: HashMap::new(),
+        document: None,
+        scanned: 0,
+        comment: None,
+    };
+    for event in Parser::new_from_str(&source.text) {
+        let (event, place) = event.map_err(|error| syntax_error(source, &error))?;
+        builder.accept(
+            event,
+            source.span(byte(source, place.start)..byte(source, place.end)),
+        )?;
+    }
+    builder.look_for_comment(source.text.len());
+    let document = builder
+        .document
+        .ok_or_else(|| (source.span(0..0), super::EMPTY.to_owned()))?;
+    Ok((document, builder.comment))
+}
+
+fn byte(source: &Source, marker: Marker) -> usize {
+    source.byte_at(marker.line(), marker.col())
+}
+
+fn syntax_error(source: &Arc<Source>, error: &ScanError) -> Fault {
+    let at = byte(source, *error.marker());
+    let span = source.span(at..at);
+    if error.info().contains("recursion limit") {
+        return (span, too_deep());
+    }
+    let line = source.text[span.line_start()..]
+        .lines()
+        .next()
+        .unwrap_or_default();
+    let help = if line.trim_start_matches([' ', '-']).starts_with('\t') {
+        "; indent with spaces, not tabs"
+    } else if line.contains(": {") {
+        "; text that begins with `{` needs quotes"
+    } else {
+        ""
+    };
+    (span, format!("this is not YAML: {}{help}", error.info()))
+}
+
+impl Builder<'_> {
+    fn accept(&mut self, event: Event, span: Span) -> Result<(), Fault> {
+        match event {
+            Event::Scalar(text, style, anchor, tag) => {
+                self.look_for_comment(span.bytes.start);
+                self.scanned = self.scanned.max(span.bytes.end);
+                let is_text = is_text(tag.as_deref(), &span)?;
+                let value = match &*text {
+                    _ if is_text || style != ScalarStyle::Plain => Value::Text(text.to_string()),
+                    "" | "~" | "null" | "Null" | "NULL" => Value::Null,
+                    "true" | "True" | "TRUE" => Value::Boolean(true),
+                    "false" | "False" | "FALSE" => Value::Boolean(false),
+                    text => Value::number_or_text(text),
+                };
+                let size = Size {
+                    values: 1,
+                    bytes: text.len(),
+                    depth: 0,
+                };
+                self.add(Data::scalar(value, span), size, anchor)
+            }
+            Event::SequenceStart(anchor, tag) | Event::MappingStart(anchor, tag) => {
+                is_text(tag.as_deref(), &span)?;
+                if self.open.len() >= MAX_DATA_DEPTH {
+                    return Err((span, too_deep()));
+                }
+                let size = Size {
+                    values: 1,
+                    bytes: 0,
+                    depth: 1,
+                };
+                self.open.push(Open {
+                    items: Vec::new(),
+                    span,
+                    anchor,
+                    size,
+                });
+                Ok(())
+            }
+            Event::SequenceEnd | Event::MappingEnd => {
+                let Some(mut open) = self.open.pop() else {
+                    return Ok(());
+                };
+                let shape = if matches!(event, Event::SequenceEnd) {
+                    Shape::List(open.items)
+                } else if let Some(variable) = self.unquoted_variable(&open, &span) {
+                    open.span.bytes.end = open.span.bytes.start + variable.len();
+                    Shape::Scalar(Value::Text(variable))
+                } else {
+                    Shape::Map(entries(open.items)?)
+                };
+                self.add(
+                    Data {
+                        shape,
+                        span: open.span,
+                    },
+                    open.size,
+                    open.anchor,
+                )
+            }
+            Event::Alias(anchor) => {
+                let Some((data, size)) = self.anchors.get(&anchor) else {
+                    return Err((
+                        span,
+                        "this alias is inside the value that it stands for".to_owned(),
+                    ));
+                };
+                if self.open.len() + size.depth > MAX_DATA_DEPTH {
+                    return Err((span, too_deep()));
+                }
+                pay_for_copy(self.budget, *size, &span)?;
+                self.add(data.clone(), *size, 0)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// To YAML, `{speed}` without quotes is a map with one key and no value.
+    fn unquoted_variable(&self, open: &Open, end: &Span) -> Option<String> {
+        let [_, value] = &open.items[..] else {
+            return None;
+        };
+        let rest = &self.source.text[open.span.bytes.start..];
+        if !(value.is_null() && rest.starts_with('{')) {
+            return None;
+        }
+        let length = (end.bytes.end + 1).checked_sub(open.span.bytes.start)?;
+        let close = rest.bytes().take(length).position(|byte| byte == b'}')?;
+        let text = &rest[..=close];
+        (!text.contains(':')).then(|| text.to_owned())
+    }
+
+    fn add(&mut self, data: Data, size: Size, anchor: usize) -> Result<(), Fault> {
+        // A map's keys are free, as in JSON.
+        let is_key = self
+            .open
+            .last()
+            .is_some_and(|open| open.items.len() % 2 == 0);
+        self.budget
+            .spend(usize::from(!is_key), 0)
+            .map_err(|message| (data.span.clone(), message))?;
+        if anchor != 0 {
+            pay_for_copy(self.budget, size, &data.span)?;
+            self.anchors.insert(anchor, (data.clone(), size));
+        }
+        match self.open.last_mut() {
+            Some(open) => {
+                open.size.values += size.values;
+                open.size.bytes += size.bytes;
+                open.size.depth = open.size.depth.max(size.depth + 1);
+                open.items.push(data);
+            }
+            None if data.is_null() => {}
+            None if self.document.is_none() => self.document = Some(data),
+            None => {
+                let message = "a second YAML document begins here: a file holds one, with its trees under `trees`";
+                return Err((data.span, message.to_owned()));
+            }
+        }
+        Ok(())
+    }
+
+    fn look_for_comment(&mut self, until: usize) {
+        if self.comment.is_none() {
+            let gap = self
+                .source
+                .text
+                .get(self.scanned..until)
+                .unwrap_or_default();
+            let at = gap.find('#').map(|at| self.scanned + at);
+            self.comment = at.map(|at| self.source.span(at..at + 1));
+        }
+    }
+}
+
+fn pay_for_copy(budget: &mut Budget, size: Size, span: &Span) -> Result<(), Fault> {
+    budget.spend(size.values, size.bytes).map_err(|message| {
+        (
+            span.clone(),
+            format!("with its aliases expanded, this file is {message}"),
+        )
+    })
+}
+
+/// Whether the tag makes a scalar text. Only YAML's own tags are known.
+fn is_text(tag: Option<&Tag>, span: &Span) -> Result<bool, Fault> {
+    let Some(tag) = tag else { return Ok(false) };
+    match tag.suffix.as_str() {
+        "str" if tag.is_yaml_core_schema() => Ok(true),
+        "int" | "float" | "bool" | "null" | "seq" | "map" | "merge"
+            if tag.is_yaml_core_schema() =>
+        {
+            Ok(false)
+        }
+        name => Err((
+            span.clone(),
+            format!("the YAML tag `!{name}` is not supported: remove it"),
+        )),
+    }
+}
+
+/// Pairs keys with values, and applies the merge key `<<`.
+fn entries(items: Vec<Data>) -> Result<Vec<Entry>, Fault> {
+    let mut entries = Vec::with_capacity(items.len() / 2);
+    let mut merged = Vec::new();
+    let mut items = items.into_iter();
+    while let (Some(key), Some(value)) = (items.next(), items.next()) {
+        match key.text() {
+            Some("<<") => merged.extend(value.into_list()),
+            Some(text) => entries.push((Word::new(text, &key.span), value)),
+            None => return Err((key.span, "a key must be a name".to_owned())),
+        }
+    }
+    distinct_keys(&entries)?;
+    if !merged.is_empty() {
+        let mut keys: HashSet<_> = entries.iter().map(|(key, _)| key.text.clone()).collect();
+        for data in merged {
+            let Shape::Map(more) = data.shape else {
+                return Err((data.span, "`<<` merges maps, and this is none".to_owned()));
+            };
+            entries.extend(
+                more.into_iter()
+                    .filter(|(key, _)| keys.insert(key.text.clone())),
+            );
+        }
+    }
+    Ok(entries)
+}

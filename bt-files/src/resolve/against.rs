@@ -1,0 +1,292 @@
+//! Checks the user's nodes and events against a catalogue.
+
+use std::collections::HashMap;
+
+use bt_model::our_word_for;
+
+use crate::lower::cpp_words::CPP_BUILTINS;
+use crate::lower::words::BUILTINS;
+use crate::suggest::did_you_mean;
+use crate::{
+    Access, Catalogue, EventType, Expr, Field, Format, Kind, Node, NodeType, Pattern, Report, Role,
+    Type, UserNode, Word, fold,
+};
+
+/// Finds items by their name, or else by another spelling of it.
+struct Index<'a, T>(HashMap<String, &'a T>, HashMap<String, &'a T>);
+
+impl<'a, T> Index<'a, T> {
+    fn new(items: &'a [T], name: fn(&T) -> &String) -> Self {
+        let by = |key: fn(&str) -> String| {
+            items
+                .iter()
+                .rev()
+                .map(|item| (key(name(item)), item))
+                .collect()
+        };
+        Self(by(str::to_owned), by(fold))
+    }
+
+    fn get(&self, name: &str) -> Option<&'a T> {
+        self.0
+            .get(name)
+            .or_else(|| self.1.get(&fold(name)))
+            .copied()
+    }
+}
+
+pub(super) struct Known<'a> {
+    catalogue: &'a Catalogue,
+    /// Whether what it lacks does not exist.
+    is_complete: bool,
+    nodes: Index<'a, NodeType>,
+    events: Index<'a, EventType>,
+}
+
+/// A variable or an event's field that is given to a user's node.
+pub(super) struct Uses<'a> {
+    /// With the setting or port, if the catalogue has it.
+    pub(super) variables: Vec<(Word, Option<&'a Field>)>,
+    /// The types of the fields of each event's arm, in the arms' order.
+    pub(super) event_fields: Vec<HashMap<String, Type>>,
+}
+
+impl<'a> Known<'a> {
+    pub(super) fn new(catalogue: &'a Catalogue, is_complete: bool) -> Self {
+        let nodes = Index::new(&catalogue.nodes, |node| &node.name);
+        Self {
+            catalogue,
+            is_complete,
+            nodes,
+            events: Index::new(&catalogue.events, |event| &event.name),
+        }
+    }
+
+    fn unknown<'b>(
+        &self,
+        name: &Word,
+        message: &str,
+        names: impl Iterator<Item = &'b str>,
+        help: &str,
+        report: &mut Report,
+    ) {
+        match did_you_mean(&name.text, names, report) {
+            Some(help) => report.error(name.span.clone(), format!("{message}{help}")),
+            None => self.fault(name, format!("{message}{help}"), report),
+        }
+    }
+
+    fn fault(&self, at: &Word, message: String, report: &mut Report) {
+        if self.is_complete {
+            report.error(at.span.clone(), message)
+        } else {
+            report.warning(at.span.clone(), message)
+        }
+    }
+
+    fn node(&self, node: &Node, user: &UserNode, report: &mut Report) -> Option<&'a NodeType> {
+        let ty = &user.ty;
+        let Some(known) = self.nodes.get(&ty.text) else {
+            let names = self.catalogue.nodes.iter().map(|node| node.name.as_str());
+            let help = foreign_word(ty).unwrap_or_default();
+            self.unknown(
+                ty,
+                &format!("there is no node type `{ty}`"),
+                names.chain(own_words(ty, !node.children.is_empty())),
+                &help,
+                report,
+            );
+            return None;
+        };
+        let fault = match (known.role, node.children.len()) {
+            (Role::Action | Role::Condition, 1..) => Some("is a leaf, and takes no children"),
+            (Role::Decorator, 0 | 2..) => Some("is a decorator, and takes exactly one child"),
+            (Role::Control, 0) => Some("is a control node, and takes at least one child"),
+            _ => None,
+        };
+        if let Some(fault) = fault {
+            self.fault(ty, format!("`{ty}` {fault}"), report);
+        }
+        let is_given = |field: &&Field| {
+            user.settings
+                .iter()
+                .any(|setting| fold(&setting.key.text) == fold(&field.name))
+        };
+        let missing: Vec<_> = known
+            .fields
+            .iter()
+            .filter(|field| field.required && !is_given(field))
+            .collect();
+        let is_a_slip = |field: &Field| {
+            user.settings.iter().any(|setting| {
+                known.field(&setting.key.text).is_none()
+                    && did_you_mean(&setting.key.text, [field.name.as_str()], report).is_some()
+            })
+        };
+        if let Some(field) = missing.into_iter().find(|field| !is_a_slip(field)) {
+            self.fault(ty, format!("`{ty}` needs `{}`", field.name), report);
+        }
+        Some(known)
+    }
+
+    fn setting(
+        &self,
+        node: &'a NodeType,
+        key: &Word,
+        value: &Expr,
+        report: &mut Report,
+    ) -> Option<&'a Field> {
+        let Some(field) = node.field(&key.text) else {
+            let names = node.fields.iter().map(|field| field.name.as_str());
+            let takes = names.clone().take(20).collect::<Vec<_>>().join("`, `");
+            let help = if takes.is_empty() {
+                ": it takes none".to_owned()
+            } else {
+                format!(": it takes `{takes}`")
+            };
+            self.unknown(
+                key,
+                &format!("`{}` has no setting or port `{key}`", node.name),
+                names,
+                &help,
+                report,
+            );
+            return None;
+        };
+        let is_written = matches!(field.access, Access::Output | Access::InOut);
+        let fault = match value {
+            Expr::Variable(_) => None,
+            // C++ nodes often read such a port without ever writing it.
+            Expr::Constant(..)
+                if field.access == Access::InOut && self.catalogue.may_lack_events =>
+            {
+                None
+            }
+            _ if is_written => Some(format!(
+                "`{}` writes to `{key}`, so give it a variable in braces",
+                node.name
+            )),
+            Expr::Constant(value, _) => {
+                let converted = value.to_type(&field.ty);
+                let in_range = converted.and_then(|value| {
+                    field
+                        .range
+                        .map_or(Ok(()), |range| value.check_range(&field.ty, range))
+                });
+                in_range.err().map(|message| format!("`{key}`: {message}"))
+            }
+            _ => None,
+        };
+        if let Some(fault) = fault {
+            self.fault(&Word::new("", value.span()), fault, report);
+        }
+        Some(field)
+    }
+
+    fn event(&self, name: &Word, fields: &[Word], report: &mut Report) -> HashMap<String, Type> {
+        let mut types = HashMap::new();
+        let Some(event) = self.events.get(&name.text) else {
+            if !self.catalogue.may_lack_events {
+                let names = self
+                    .catalogue
+                    .events
+                    .iter()
+                    .map(|event| event.name.as_str());
+                self.unknown(
+                    name,
+                    &format!("there is no event `{name}`"),
+                    names,
+                    "",
+                    report,
+                );
+            }
+            return types;
+        };
+        for field in fields {
+            if let Some(known) = event.field(&field.text) {
+                types.insert(field.text.clone(), known.ty.clone());
+            } else {
+                let names = event.fields.iter().map(|field| field.name.as_str());
+                self.unknown(
+                    field,
+                    &format!("the event `{name}` has no field `{field}`"),
+                    names,
+                    "",
+                    report,
+                );
+            }
+        }
+        types
+    }
+}
+
+fn is_xml(word: &Word) -> bool {
+    let source = &word.span.source;
+    Format::of_path(&source.path).unwrap_or_else(|| Format::of_text(&source.text)) == Format::Xml
+}
+
+/// The built-in types that the file could have meant.
+fn own_words<'a>(ty: &Word, has_children: bool) -> impl Iterator<Item = &'a str> + use<'a> {
+    let theirs = CPP_BUILTINS
+        .iter()
+        .map(|builtin| (builtin.name, builtin.arity));
+    let theirs = theirs.take(if is_xml(ty) { usize::MAX } else { 0 });
+    let all = theirs.chain(BUILTINS.iter().map(|builtin| (builtin.word, builtin.arity)));
+    all.filter(move |(_, arity)| (*arity != bt_model::Arity::Leaf) == has_children)
+        .map(|(word, _)| word)
+}
+
+fn foreign_word(ty: &Word) -> Option<String> {
+    let word = match our_word_for(&ty.text)? {
+        "loop" => "cycle".to_owned(),
+        word => word.replace(' ', "_"),
+    };
+    crate::lower::words::builtin(&word).map(|_| format!(": ours is called `{word}`"))
+}
+
+/// With no catalogue, only a parent that is nearly a built-in one is doubted.
+fn doubt(ty: &Word, report: &mut Report) {
+    if let Some(help) =
+        did_you_mean(&ty.text, own_words(ty, true), report).or_else(|| foreign_word(ty))
+    {
+        report.warning(
+            ty.span.clone(),
+            format!("`{ty}` is taken for a node of your own{help}"),
+        );
+    }
+}
+
+pub(super) fn check<'a>(root: &Node, known: Option<&Known<'a>>, report: &mut Report) -> Uses<'a> {
+    let mut uses = Uses {
+        variables: Vec::new(),
+        event_fields: Vec::new(),
+    };
+    for node in root.walk() {
+        match (&node.kind, known) {
+            (Kind::Leaf(user) | Kind::Custom(user), _) => {
+                let node_type =
+                    known.and_then(|known| Some((known, known.node(node, user, report)?)));
+                if known.is_none() && !node.children.is_empty() {
+                    doubt(&user.ty, report);
+                }
+                for setting in &user.settings {
+                    let field = node_type.and_then(|(known, ty)| {
+                        known.setting(ty, &setting.key, &setting.value, report)
+                    });
+                    if let Expr::Variable(name) = &setting.value {
+                        uses.variables.push((name.clone(), field));
+                    }
+                }
+            }
+            (Kind::Events(arms), Some(known)) => {
+                for arm in arms {
+                    if let Pattern::Event { name, fields } = &arm.pattern {
+                        uses.event_fields.push(known.event(name, fields, report));
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    uses
+}

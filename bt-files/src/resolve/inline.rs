@@ -1,0 +1,430 @@
+//! Inlines subtrees. A remapped port is an alias of the parent's variable, which only one shared
+//! blackboard can give: so each use's other variables join it, under names of their own.
+
+use std::collections::HashMap;
+
+use bt_model::{Goal, MAX_DEPTH, MAX_NODES, Name, Order};
+
+use crate::document::no_such_tree;
+use crate::limits::MAX_INLINED_BYTES;
+use crate::model::text::join;
+use crate::model::{node, variables_of};
+use crate::suggest::did_you_mean;
+use crate::{
+    Comparison, Expr, Kind, Node, Origin, Pattern, Report, Span, SubtreeUse, Tree, Variable, Word,
+};
+
+/// About what a node or a variable takes, beside its text.
+const ITEM_BYTES: usize = 256;
+
+pub(super) struct Inliner<'a> {
+    trees: &'a [Tree],
+    by_name: HashMap<&'a str, usize>,
+    visited: Vec<bool>,
+    /// Shared by all trees that are flattened, so that checking a whole file is bounded too.
+    bytes_left: usize,
+}
+
+/// One use of a tree.
+struct Scope {
+    tree: usize,
+    prefix: String,
+    shares_variables: bool,
+    /// Its names for variables, and whether its nodes or declarations mention each.
+    names: HashMap<String, (usize, bool)>,
+}
+
+struct Flattening<'a, 'b> {
+    inliner: &'b mut Inliner<'a>,
+    report: &'b mut Report,
+    /// The outermost first.
+    scopes: Vec<Scope>,
+    variables: Vec<Variable>,
+    taken: HashMap<String, usize>,
+    uses: HashMap<usize, usize>,
+    nodes: usize,
+    is_refused: bool,
+}
+
+impl<'a> Inliner<'a> {
+    pub(super) fn new(trees: &'a [Tree]) -> Self {
+        let by_name = trees
+            .iter()
+            .enumerate()
+            .map(|(index, tree)| (tree.name.as_str(), index))
+            .collect();
+        Self {
+            trees,
+            by_name,
+            visited: vec![false; trees.len()],
+            bytes_left: MAX_INLINED_BYTES,
+        }
+    }
+
+    pub(super) fn index_of(&self, name: &str) -> Option<usize> {
+        self.by_name.get(name).copied()
+    }
+
+    /// Past the limit nothing more is visited, so all counts as done.
+    pub(super) fn has_visited(&self, index: usize) -> bool {
+        self.visited[index] || self.bytes_left == 0
+    }
+
+    pub(super) fn flatten(&mut self, index: usize, report: &mut Report) -> Tree {
+        let tree = &self.trees[index];
+        let mut flattening = Flattening {
+            inliner: self,
+            report,
+            scopes: vec![Scope {
+                tree: index,
+                prefix: String::new(),
+                shares_variables: false,
+                names: HashMap::new(),
+            }],
+            variables: Vec::new(),
+            taken: HashMap::new(),
+            uses: HashMap::new(),
+            nodes: 0,
+            is_refused: false,
+        };
+        flattening.declare(index);
+        let mut root = flattening.copy(&tree.root);
+        if flattening.is_refused {
+            root = node(Kind::Invalid, &tree.span, vec![]);
+        }
+        Tree {
+            name: tree.name.clone(),
+            span: tree.span.clone(),
+            variables: flattening.variables,
+            root,
+        }
+    }
+}
+
+/// A copy whose children are still being copied.
+struct Pending<'a> {
+    copy: Node,
+    children: std::slice::Iter<'a, Node>,
+    used: Option<&'a SubtreeUse>,
+}
+
+impl<'a> Flattening<'a, '_> {
+    fn copy(&mut self, root: &'a Node) -> Node {
+        let mut top = self.begin(root, 0);
+        let mut above = Vec::new();
+        loop {
+            if let Some(child) = top.children.next().filter(|_| !self.is_refused) {
+                let child = self.begin(child, above.len() + 1);
+                above.push(std::mem::replace(&mut top, child));
+                continue;
+            }
+            if let Some(used) = top.used {
+                self.leave(used);
+            }
+            let Some(parent) = above.pop() else {
+                return top.copy;
+            };
+            let child = std::mem::replace(&mut top, parent).copy;
+            top.copy.children.push(child);
+        }
+    }
+
+    fn begin(&mut self, original: &'a Node, depth: usize) -> Pending<'a> {
+        let Node {
+            name,
+            span,
+            source,
+            kind,
+            children,
+        } = original;
+        self.nodes += 1;
+        if depth >= MAX_DEPTH {
+            self.refuse(
+                span,
+                &format!("is nested too deep: the limit is {MAX_DEPTH}"),
+            );
+        } else if self.nodes > MAX_NODES {
+            self.refuse(
+                span,
+                &format!("has too many nodes: the limit is {MAX_NODES}"),
+            );
+        }
+        self.spend(
+            span,
+            2 * source.len() + name.as_ref().map_or(0, |name| name.text.len()),
+        );
+        let mut copy = Node {
+            name: name.clone(),
+            span: span.clone(),
+            source: source.clone(),
+            kind: Kind::Invalid,
+            children: Vec::new(),
+        };
+        if let Kind::Subtree(used) = kind {
+            let Some(tree) = self.enter(used) else {
+                return Pending {
+                    copy,
+                    children: [].iter(),
+                    used: None,
+                };
+            };
+            copy.kind = Kind::List(Goal::All, Order::Plain);
+            copy.name.get_or_insert_with(|| Name {
+                text: tree.name.clone(),
+                span: used.tree.span.clone(),
+            });
+            return Pending {
+                copy,
+                children: std::slice::from_ref(&tree.root).iter(),
+                used: Some(used),
+            };
+        }
+        copy.kind = self.without_match(kind);
+        variables_of(&mut copy.kind, &mut |name| {
+            let index = self.variable(name, self.scopes.len() - 1);
+            self.spend(&name.span, self.variables[index].name.text.len());
+            if !self.is_refused {
+                name.text.clone_from(&self.variables[index].name.text);
+            }
+        });
+        Pending {
+            copy,
+            children: children.iter(),
+            used: None,
+        }
+    }
+
+    fn without_match(&mut self, kind: &Kind) -> Kind {
+        let Kind::Match {
+            reactive,
+            value,
+            patterns,
+        } = kind
+        else {
+            return kind.clone();
+        };
+        let subject_bytes = value.to_string().len();
+        let mut conditions = Vec::new();
+        for pattern in patterns {
+            let Pattern::Values(cases) = pattern else {
+                continue;
+            };
+            let mut tests = Vec::new();
+            for case in cases {
+                self.spend(case.span(), subject_bytes + case.to_string().len());
+                if self.is_refused {
+                    return Kind::Invalid;
+                }
+                tests.push(Expr::Compare(
+                    Box::new(value.clone()),
+                    Comparison::Equal,
+                    Box::new(case.clone()),
+                ));
+            }
+            conditions.extend(if tests.len() == 1 {
+                tests.pop()
+            } else {
+                Some(Expr::Any(tests))
+            });
+        }
+        Kind::If {
+            reactive: *reactive,
+            conditions,
+        }
+    }
+
+    fn enter(&mut self, used: &SubtreeUse) -> Option<&'a Tree> {
+        let trees = self.inliner.trees;
+        let Some(index) = self.inliner.index_of(&used.tree.text) else {
+            no_such_tree(trees, &used.tree, self.report);
+            return None;
+        };
+        let tree = &trees[index];
+        if let Some(start) = self.scopes.iter().position(|scope| scope.tree == index) {
+            let cycle = join(
+                self.scopes[start..]
+                    .iter()
+                    .map(|scope| &trees[scope.tree].name),
+                " -> ",
+            );
+            let message = format!("trees use each other in a cycle: {cycle} -> {}", tree.name);
+            self.report.error(used.tree.span.clone(), message);
+            self.is_refused = true;
+            return None;
+        }
+        if matches!(tree.root.kind, Kind::Events(_)) {
+            let message = format!(
+                "`{}` has events, which only the outermost tree receives: move them there",
+                tree.name
+            );
+            self.report.error(used.tree.span.clone(), message);
+            return None;
+        }
+        let uses = self.uses.entry(index).or_default();
+        *uses += 1;
+        let prefix = if *uses == 1 {
+            format!("{}/", tree.name)
+        } else {
+            format!("{}#{uses}/", tree.name)
+        };
+        let mut names = HashMap::new();
+        for setting in &used.settings {
+            let variable = match &setting.value {
+                Expr::Variable(name) => self.variable(name, self.scopes.len() - 1),
+                Expr::Constant(value, span) => {
+                    let index = self.add(&prefix, &Word::new(&setting.key.text, span));
+                    self.variables[index].default = Some(value.clone());
+                    index
+                }
+                other => {
+                    self.report.error(
+                        other.span().clone(),
+                        "a subtree cannot be given an event's field: `set` a variable to it first",
+                    );
+                    continue;
+                }
+            };
+            names.insert(setting.key.text.clone(), (variable, false));
+        }
+        self.scopes.push(Scope {
+            tree: index,
+            prefix,
+            shares_variables: used.shares_variables,
+            names,
+        });
+        self.declare(index);
+        Some(tree)
+    }
+
+    fn leave(&mut self, used: &SubtreeUse) {
+        let Some(scope) = self.scopes.pop().filter(|_| !self.is_refused) else {
+            return;
+        };
+        for key in used.settings.iter().map(|setting| &setting.key) {
+            if scope
+                .names
+                .get(&key.text)
+                .is_some_and(|(_, is_mentioned)| !is_mentioned)
+            {
+                let mentioned = scope
+                    .names
+                    .iter()
+                    .filter(|(_, (_, is_mentioned))| *is_mentioned);
+                let help = did_you_mean(
+                    &key.text,
+                    mentioned.map(|(name, _)| name.as_str()),
+                    self.report,
+                );
+                let message = format!(
+                    "`{}` never uses `{key}`{}",
+                    used.tree,
+                    help.unwrap_or_default()
+                );
+                self.report.warning(key.span.clone(), message);
+            }
+        }
+    }
+
+    /// Applies the declarations of the innermost scope's tree.
+    fn declare(&mut self, tree: usize) {
+        self.inliner.visited[tree] = true;
+        for declared in &self.inliner.trees[tree].variables {
+            let default_bytes = declared
+                .default
+                .as_ref()
+                .map_or(0, |default| 32 * default.to_string().len());
+            self.spend(&declared.name.span, default_bytes);
+            if self.is_refused {
+                return;
+            }
+            let index = self.variable(&declared.name, self.scopes.len() - 1);
+            let variable = &mut self.variables[index];
+            match (&variable.ty, &declared.ty) {
+                (Some(outer), Some(inner)) if outer != inner => {
+                    let message = format!(
+                        "`{}` has the type `{inner}` here, but stands for `{}` at {}, whose type is `{outer}`",
+                        declared.name, variable.name, variable.name.span
+                    );
+                    self.report.error(declared.name.span.clone(), message);
+                }
+                (Some(_), _) => {}
+                (None, _) => {
+                    variable.ty.clone_from(&declared.ty);
+                    variable.origin = declared.origin;
+                    variable.default = variable.default.take().or_else(|| declared.default.clone());
+                }
+            }
+        }
+    }
+
+    /// The variable that a scope means by `name`. `@name` is the outermost tree's.
+    fn variable(&mut self, name: &Word, innermost: usize) -> usize {
+        let (text, innermost) = match name.text.strip_prefix('@') {
+            Some(text) => (text, 0),
+            None => (name.text.as_str(), innermost),
+        };
+        let mut owner = innermost;
+        while self.scopes[owner].shares_variables
+            && !text.starts_with('_')
+            && !self.scopes[owner].names.contains_key(text)
+        {
+            owner -= 1;
+        }
+        let index = match self.scopes[owner].names.get(text) {
+            Some(&(index, _)) => index,
+            None => self.add(
+                &self.scopes[owner].prefix.clone(),
+                &Word::new(text, &name.span),
+            ),
+        };
+        for scope in [owner, innermost] {
+            self.scopes[scope]
+                .names
+                .insert(text.to_owned(), (index, true));
+        }
+        index
+    }
+
+    fn add(&mut self, prefix: &str, written: &Word) -> usize {
+        self.spend(&written.span, 4 * (prefix.len() + written.text.len()));
+        let mut name = if self.is_refused {
+            String::new()
+        } else {
+            format!("{prefix}{written}")
+        };
+        // A file may itself call a variable `Plan/goal`.
+        while let Some(copies) = self.taken.get_mut(&name) {
+            *copies += 1;
+            name = format!("{name}#{copies}");
+        }
+        self.taken.insert(name.clone(), 1);
+        let variable = Variable::new(Word::new(name, &written.span), Origin::Used);
+        self.variables.push(Variable {
+            written: written.text.clone(),
+            ..variable
+        });
+        self.variables.len() - 1
+    }
+
+    fn spend(&mut self, span: &Span, text_bytes: usize) {
+        self.inliner.bytes_left = self
+            .inliner
+            .bytes_left
+            .saturating_sub(ITEM_BYTES + text_bytes);
+        if self.inliner.bytes_left == 0 {
+            self.refuse(
+                span,
+                &format!("is too large: the limit is {} MiB", MAX_INLINED_BYTES >> 20),
+            );
+        }
+    }
+
+    fn refuse(&mut self, span: &Span, fault: &str) {
+        if !std::mem::replace(&mut self.is_refused, true) {
+            self.report.error(
+                span.clone(),
+                format!("with its subtrees in place, this tree {fault}"),
+            );
+        }
+    }
+}

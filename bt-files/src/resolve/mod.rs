@@ -1,0 +1,160 @@
+//! From a document to one checked tree that needs no other.
+
+mod against;
+mod demands;
+mod infer;
+mod inline;
+mod typecheck;
+
+use std::collections::{HashMap, HashSet};
+
+use crate::document::find_tree;
+use crate::model::text::join;
+use crate::{
+    Catalogue, Diagnostic, Document, Errors, Origin, Report, Span, Tree, Variable, Word, field_name,
+};
+use against::Known;
+use inline::Inliner;
+
+/// One tree that is ready to run.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Resolved {
+    /// It has passed [`bt_model::check`], lists every variable that it uses, and has no `Subtree`,
+    /// `Match` or `Invalid` node.
+    pub tree: Tree,
+    /// What is doubtful in it, beyond [`Document::warnings`].
+    pub warnings: Vec<Diagnostic>,
+    indices: Indices,
+}
+
+/// Variables' indices by name.
+type Indices = HashMap<String, usize>;
+
+impl Resolved {
+    /// Where in the tree's variables the one is that an expression or an effect names.
+    ///
+    /// # Panics
+    ///
+    /// If the name is not from this tree.
+    #[must_use]
+    pub fn index_of(&self, variable: &Word) -> usize {
+        self.indices[&variable.text]
+    }
+}
+
+impl Document {
+    /// The tree with this name, or else the main tree, with its subtrees inlined.
+    ///
+    /// # Errors
+    ///
+    /// Everything that is wrong with it, by the catalogue too if there is one.
+    pub fn resolve(
+        &self,
+        tree: Option<&str>,
+        catalogue: Option<&Catalogue>,
+    ) -> Result<Resolved, Errors> {
+        let mut report = Report::default();
+        let known = catalogue.map(|catalogue| Known::new(catalogue, true));
+        let index = self.choose(tree, &mut report);
+        let resolved = index.map(|index| {
+            finish(
+                Inliner::new(&self.trees).flatten(index, &mut report),
+                known.as_ref(),
+                &mut report,
+            )
+        });
+        let warnings = Errors::sift(report, &self.files)?;
+        let (tree, indices) =
+            resolved.ok_or_else(|| Errors::one(self.whole(), "there is no tree to run"))?;
+        Ok(Resolved {
+            tree,
+            warnings,
+            indices,
+        })
+    }
+
+    /// Checks every tree, and returns every warning, [`Self::warnings`] included.
+    ///
+    /// With no catalogue, the files' own is used. That one may be out of date, so only what looks
+    /// like a slip is an error by it, and the rest is a warning.
+    ///
+    /// # Errors
+    ///
+    /// Everything that is wrong with a tree.
+    pub fn check(&self, catalogue: Option<&Catalogue>) -> Result<Vec<Diagnostic>, Errors> {
+        let mut report = Report {
+            diagnostics: self.warnings.clone(),
+        };
+        let own = (!self.catalogue.nodes.is_empty()).then(|| Known::new(&self.catalogue, false));
+        let known = catalogue
+            .map(|catalogue| Known::new(catalogue, true))
+            .or(own);
+        let mut inliner = Inliner::new(&self.trees);
+        let outermost: Vec<_> = self
+            .outermost()
+            .filter_map(|tree| inliner.index_of(&tree.name))
+            .collect();
+        // What is still unvisited after the outermost trees is in a cycle.
+        for index in outermost.into_iter().chain(0..self.trees.len()) {
+            if !inliner.has_visited(index) {
+                finish(
+                    inliner.flatten(index, &mut report),
+                    known.as_ref(),
+                    &mut report,
+                );
+            }
+        }
+        Errors::sift(report, &self.files)
+    }
+
+    pub(crate) fn whole(&self) -> Span {
+        Span::whole_file(self.files.first().cloned().unwrap_or_default())
+    }
+
+    fn choose(&self, name: Option<&str>, report: &mut Report) -> Option<usize> {
+        if let Some(name) = name {
+            return find_tree(&self.trees, &Word::new(name, &self.whole()), report);
+        }
+        if self.main.is_none() && !self.trees.is_empty() {
+            let names = join(self.trees.iter().take(20).map(|tree| &tree.name), "`, `");
+            let message = format!(
+                "which tree is to run, of `{names}`? Name it in `main` or `main_tree_to_execute`"
+            );
+            report.error(self.whole(), message);
+        }
+        self.main
+    }
+}
+
+fn finish(mut tree: Tree, known: Option<&Known>, report: &mut Report) -> (Tree, Indices) {
+    name_fields(&mut tree.variables);
+    let variables = tree.variables.iter().enumerate();
+    let indices = variables
+        .map(|(index, variable)| (variable.name.text.clone(), index))
+        .collect();
+    bt_model::check(&mut tree.root, report);
+    let uses = against::check(&tree.root, known, report);
+    let is_certain = infer::types(&mut tree, &indices, &uses, report);
+    typecheck::check(&mut tree, &indices, &uses, &is_certain, report);
+    (tree, indices)
+}
+
+/// Gives each variable its own identifier. The tree's own variables have the first choice.
+fn name_fields(variables: &mut [Variable]) {
+    let mut order: Vec<_> = variables.iter_mut().collect();
+    order.sort_by_key(|variable| {
+        variable.origin == Origin::Internal || variable.name.text != variable.written
+    });
+    let mut taken = HashSet::new();
+    let mut copies = HashMap::new();
+    for variable in order {
+        let wanted = field_name(&variable.name.text);
+        let copy = copies.entry(wanted.clone()).or_insert(1_usize);
+        variable.field.clone_from(&wanted);
+        while !taken.insert(variable.field.clone()) {
+            *copy += 1;
+            variable.field = format!("{}_{copy}", wanted.trim_end_matches('_'));
+        }
+    }
+}
