@@ -18,8 +18,8 @@ pub type Report = bt_model::Report<Span>;
 /// How many errors are displayed.
 const SHOWN: usize = 50;
 
-/// How many characters are shown on each side of the caret.
-const MARGIN: usize = 100;
+/// How many characters at most are shown on each side of the caret.
+const MARGIN: usize = 1_000;
 
 /// Why a file cannot be used. It displays each error with its source line and a caret.
 #[derive(Clone)]
@@ -110,30 +110,29 @@ pub fn render(diagnostic: &Diagnostic) -> String {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
     };
+    let title = Group::with_title(level.primary_title(message.as_str()));
     let place = span.to_string();
-    let mut group = Group::with_title(level.primary_title(message.as_str()))
-        .element(Origin::path(place.as_str()));
     let text = &span.source.text;
-    if !text.is_empty() {
-        let start = span.bytes.start;
-        let before = text[span.line_start()..start]
-            .char_indices()
-            .rev()
-            .take(MARGIN);
-        let from = before
-            .last()
-            .map_or(start, |(at, _)| span.line_start() + at);
-        let after = text[start..]
-            .chars()
-            .take(MARGIN)
-            .take_while(|&c| c != '\n');
-        let to = start + after.map(char::len_utf8).sum::<usize>();
-        let caret = start - from..span.bytes.end.min(to) - from;
-        group = group.element(
-            Snippet::source(&text[from..to])
-                .line_start(span.line())
-                .annotation(AnnotationKind::Primary.span(caret)),
-        );
+    if text.is_empty() {
+        return Renderer::plain().render(&[title.element(Origin::path(place))]);
     }
+    // Only what is near the caret is handed over, as a whole file may be one line.
+    let (line_start, start) = (span.line_start(), span.bytes.start);
+    let before = text[line_start..start].char_indices().rev().take(MARGIN);
+    let from = before.last().map_or(start, |(at, _)| line_start + at);
+    let after = text[start..]
+        .chars()
+        .take(MARGIN)
+        .take_while(|&c| c != '\n');
+    let to = start + after.map(char::len_utf8).sum::<usize>();
+    let caret = AnnotationKind::Primary.span(start - from..span.bytes.end.min(to) - from);
+    let snippet = Snippet::source(&text[from..to])
+        .line_start(span.line())
+        .annotation(caret);
+    let group = if from == line_start {
+        title.element(snippet.path(span.file().to_string_lossy()))
+    } else {
+        title.element(Origin::path(place)).element(snippet)
+    };
     Renderer::plain().render(&[group])
 }
