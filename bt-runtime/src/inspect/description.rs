@@ -33,6 +33,7 @@ pub struct Description {
 
 /// One of a tree's own nodes. `links` is its parent's row, the row after its last descendant,
 /// its depth and its line; the root is its own parent. An empty `file` is the tree's.
+#[doc(hidden)]
 #[derive(Debug)]
 pub struct Row {
     pub kind: Kind,

@@ -7,6 +7,7 @@
 
 mod children;
 pub mod draw;
+mod machine;
 mod outcome;
 mod probe;
 mod subtree;
@@ -14,8 +15,10 @@ pub mod timer;
 mod variables;
 
 pub use core::clone::Clone;
+pub use core::cmp::min;
+pub use core::convert::Infallible;
 pub use core::default::Default;
-pub use core::marker::Sized;
+pub use core::marker::{PhantomData, Sized};
 pub use core::mem::{replace, swap, take};
 pub use core::ops::FnMut;
 pub use core::option::Option::{self, None, Some};
@@ -24,6 +27,7 @@ pub use core::time::Duration;
 
 pub use bt_macros::compile;
 pub use children::{Kids, Request};
+pub use machine::*;
 pub use outcome::{Exit, InstantOutcome, Outcome, enclose, highest};
 pub use probe::{NO_NODE, Probe, Silent, Watch};
 pub use subtree::{Look, Subtree};

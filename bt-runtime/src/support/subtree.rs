@@ -1,5 +1,5 @@
 use super::{Probe, Scope};
-use crate::inspect::VariableVisitor;
+use crate::inspect::{Describe, Description, VariableVisitor};
 use crate::{ClockShift, Status, Wake};
 
 /// A tree as its parent runs it. A tree with no context implements it for every `C`.
@@ -25,7 +25,16 @@ pub trait Subtree<C: ?Sized> {
     message = "`{Self}` is not a tree",
     label = "expected a struct declared with `behavior_tree!`"
 )]
-pub trait Look {
+pub trait Look: Describe + Default {
+    // Reached through this trait, so that a type that is no tree gets one error.
+    const NODES: &'static Description = Self::DESCRIPTION;
+
+    #[inline]
+    #[must_use]
+    fn fresh() -> Self {
+        Self::default()
+    }
+
     /// Returns whether anything is running.
     fn running(&self, scope: Scope, visit: &mut impl FnMut(u32)) -> bool;
     fn variables(&self, scope: Scope, visitor: &mut impl VariableVisitor);

@@ -1,4 +1,4 @@
-//! Shows a variable of any type. `(&Show(&value)).show()` finds [`ShowDebug`] if the type is
+//! Shows a variable of any type. `(&Show(&value)).__show()` finds [`ShowDebug`] if the type is
 //! `Debug`, and [`ShowOpaque`], one borrow further away, if it is not.
 
 use core::fmt;
@@ -7,21 +7,21 @@ use core::fmt;
 pub struct Show<'a, T>(pub &'a T);
 
 pub trait ShowDebug {
-    fn show(&self) -> impl fmt::Debug;
+    fn __show(&self) -> impl fmt::Debug;
 }
 
 impl<T: fmt::Debug> ShowDebug for Show<'_, T> {
-    fn show(&self) -> impl fmt::Debug {
+    fn __show(&self) -> impl fmt::Debug {
         self.0
     }
 }
 
 pub trait ShowOpaque {
-    fn show(&self) -> impl fmt::Debug;
+    fn __show(&self) -> impl fmt::Debug;
 }
 
 impl<T> ShowOpaque for &Show<'_, T> {
-    fn show(&self) -> impl fmt::Debug {
+    fn __show(&self) -> impl fmt::Debug {
         Opaque(core::any::type_name::<T>())
     }
 }

@@ -1,0 +1,55 @@
+//! Stage two: what is wrong with a tree that parsed.
+//!
+//! The rules that hold in any syntax are in `bt_model::check`. A node that cannot be emitted
+//! becomes a stand-in here, so that the later stages meet only sound trees.
+
+mod bindings;
+mod cycles;
+mod variables;
+
+use std::collections::HashSet;
+
+use crate::syntax::{Declaration, Kind, Node, Report};
+
+pub(crate) use cycles::subtree_cycles;
+
+pub(crate) fn declaration(declaration: &mut Declaration) -> Report {
+    let mut report = Report::default();
+    bt_model::check(&mut declaration.tree.root, &mut report);
+    duplicate_names(&declaration.tree.root, &mut report);
+    variables::check(declaration, &mut report);
+    bindings::check(declaration, &mut report);
+    report
+}
+
+/// Files may repeat a name, as other libraries allow it.
+fn duplicate_names(root: &Node, report: &mut Report) {
+    let mut seen = HashSet::new();
+    for name in root.walk().filter_map(|node| node.name.as_ref()) {
+        if name.span.in_file.is_none() && !seen.insert(&name.text) {
+            report.error(
+                name.span.clone(),
+                format!(
+                    "another node is already named {:?}: rename one of them",
+                    name.text
+                ),
+            );
+        }
+    }
+}
+
+fn invalidate(node: &mut Node) {
+    node.kind = Kind::Invalid;
+    node.children.clear();
+}
+
+/// Replaces each node that `is_sound` rejects.
+fn retain(node: &mut Node, is_sound: &mut impl FnMut(&Node) -> bool) {
+    let sound = is_sound(node);
+    for child in &mut node.children {
+        retain(child, is_sound);
+    }
+    if !sound {
+        invalidate(node);
+    }
+}

@@ -1,0 +1,290 @@
+//! The methods that users call, and the traits that give generic code the same calls.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::Emitter;
+use super::names::function;
+use super::signatures::Signatures;
+use crate::syntax::Reach;
+
+/// How a public method takes the context. A tree without one takes no argument.
+pub(super) struct ContextParameter {
+    /// Ends in a comma, if it is not empty.
+    pub(super) declared: TokenStream,
+    pub(super) passed: TokenStream,
+    /// Passes a trait method's `__ctx` on to the public method, with a comma.
+    pub(super) forwarded: TokenStream,
+}
+
+impl Emitter<'_> {
+    pub(super) fn context_parameter(&self) -> ContextParameter {
+        let (ctx, context) = (&self.names.context, &self.layout.generics.context);
+        match self.declaration.context {
+            Some(_) => ContextParameter {
+                declared: quote!(#ctx: &mut #context,),
+                passed: quote!(#ctx),
+                forwarded: quote!(__ctx,),
+            },
+            None => ContextParameter {
+                declared: quote!(),
+                passed: quote!(&mut ()),
+                forwarded: quote!(),
+            },
+        }
+    }
+
+    pub(super) fn watch() -> TokenStream {
+        quote!(&mut __bt::Watch::new(
+            observer,
+            <Self as __bt::Describe>::DESCRIPTION
+        ))
+    }
+
+    pub(super) fn api(&self) -> TokenStream {
+        let methods = [
+            self.constructor(),
+            self.running_methods(),
+            self.reading_methods(),
+            self.timer_methods(),
+            self.entry_points(),
+        ];
+        quote!(#(#methods)*)
+    }
+
+    fn constructor(&self) -> TokenStream {
+        let memory = Self::initial_value(&self.names.memory, &self.memory_fields());
+        let subtrees = self
+            .names
+            .subtrees
+            .as_ref()
+            .map(|(owned, _)| Self::initial_value(owned, &self.subtree_fields()));
+        let subtrees = subtrees.map(|subtrees| quote!(subtrees: #subtrees));
+        quote! {
+            /// A tree that has not started.
+            #[inline]
+            #[must_use]
+            pub fn new() -> Self {
+                Self { machine: __bt::Machine::IDLE, memory: #memory, #subtrees }
+            }
+        }
+    }
+
+    fn running_methods(&self) -> TokenStream {
+        let Signatures {
+            generics, bounds, ..
+        } = &self.signatures;
+        let (
+            ContextParameter {
+                declared, passed, ..
+            },
+            watch,
+        ) = (self.context_parameter(), Self::watch());
+        quote! {
+            /// Runs until a node is `Running` or the root finishes. A finished tree starts again.
+            #[inline]
+            pub fn tick<#generics>(&mut self, #declared) -> __bt::Status #bounds {
+                self.__run(#passed, &mut __bt::Silent, &mut |_, _| {})
+            }
+
+            /// Interrupts whatever is running. The next tick starts from the root; memory stays.
+            #[inline]
+            pub fn halt<#generics>(&mut self, #declared) #bounds {
+                self.__stop(#passed, &mut __bt::Silent);
+            }
+
+            /// Halts, then makes the tree equal to a new one.
+            #[inline]
+            pub fn reset<#generics>(&mut self, #declared) #bounds {
+                self.__stop(#passed, &mut __bt::Silent);
+                *self = Self::new();
+            }
+
+            /// Ticks, and reports each node's start, result and halt to `observer`.
+            pub fn tick_observed<#generics>(&mut self, #declared observer: &mut impl __bt::Observer) -> __bt::Status #bounds {
+                self.__run(#passed, #watch, &mut |_, _| {})
+            }
+
+            /// Halts, and reports each interrupted node to `observer`.
+            pub fn halt_observed<#generics>(&mut self, #declared observer: &mut impl __bt::Observer) #bounds {
+                self.__stop(#passed, #watch);
+            }
+        }
+    }
+
+    fn reading_methods(&self) -> TokenStream {
+        let ((state, outer), blackboard, arguments) = (
+            &self.names.machines[0],
+            &self.names.blackboard,
+            &self.names.arguments,
+        );
+        let field = outer.as_ref().map(|_| quote!(.state));
+        // A parent assigns through `blackboard_mut`, so even a tree with no variables has it.
+        let hidden = self
+            .declaration
+            .tree
+            .variables
+            .is_empty()
+            .then(|| quote!(#[doc(hidden)]));
+        quote! {
+            /// The last tick's result; `None` when new, halted or reset.
+            #[inline]
+            #[must_use]
+            pub fn status(&self) -> __bt::Option<__bt::Status> { __bt::status(&self.machine) }
+
+            /// Where the tree is suspended.
+            #[inline]
+            #[must_use]
+            pub fn state(&self) -> &#state #arguments { &self.machine #field }
+
+            /// The tree's variables.
+            #hidden
+            #[inline]
+            #[must_use]
+            pub fn blackboard(&self) -> &#blackboard #arguments { &self.memory.blackboard }
+
+            /// The tree's variables, to change.
+            #hidden
+            #[inline]
+            pub fn blackboard_mut(&mut self) -> &mut #blackboard #arguments { &mut self.memory.blackboard }
+        }
+    }
+
+    /// Ticking and halting under any probe, which every other way in goes through.
+    fn entry_points(&self) -> TokenStream {
+        let Signatures {
+            world,
+            arguments,
+            lent_arguments,
+            ..
+        } = &self.signatures;
+        let (ctx, context) = (&self.names.context, &self.layout.generics.context);
+        let open = self.open_self(&quote!(self), &quote!(&mut));
+        let displace = quote!(__displace: &mut impl __bt::FnMut(&mut #context, &mut __P));
+        let run = self.probed_fn(
+            &format_ident!("__run"),
+            &quote!(&mut self, #world, #displace),
+            &quote!(__bt::Status),
+        );
+        let stop = self.probed_fn(
+            &format_ident!("__stop"),
+            &quote!(&mut self, #world),
+            &quote!(()),
+        );
+        let interrupt = self.probed_fn(
+            &format_ident!("__interrupt"),
+            &quote!(&mut self, #world),
+            &quote!(()),
+        );
+        let (tick, halt) = (function("tick", 0), function("halt", 0));
+        let forget_event = self
+            .declaration
+            .event_type
+            .as_ref()
+            .map(|_| quote!(Self::__take_event(&mut self.memory);));
+        quote! {
+            #[inline]
+            #run {
+                #open
+                let __status = Self::#tick(__m, #arguments, &mut |#arguments| __displace(#ctx, __probe)).0;
+                __bt::ticked(__status, __m, __probe)
+            }
+
+            #[inline]
+            #interrupt {
+                #open
+                Self::#halt(__m, #lent_arguments, __bt::NO_NODE);
+            }
+
+            #[inline]
+            #stop {
+                self.__interrupt(#ctx, __probe);
+                #forget_event
+            }
+        }
+    }
+
+    pub(super) fn trait_impls(&self) -> TokenStream {
+        let context = &self.layout.generics.context;
+        let (default, tree) = (
+            self.impl_header(Some(quote!(__bt::Default))),
+            self.impl_over_context(&quote!(__bt::Tree<#context>)),
+        );
+        let (forwarded, subtree) = (self.context_parameter().forwarded, self.subtree_impl());
+        let (timers, skipped) = (
+            self.timer_delegates(&quote!(wake), &quote!(shift_clock)),
+            self.for_derive(Reach::Default, |_| quote!()),
+        );
+        quote! {
+            #skipped
+            #default {
+                #[inline]
+                fn default() -> Self { Self::new() }
+            }
+
+            #tree {
+                #[inline]
+                fn tick(&mut self, __ctx: &mut #context) -> __bt::Status { Self::tick(self, #forwarded) }
+                #[inline]
+                fn halt(&mut self, __ctx: &mut #context) { Self::halt(self, #forwarded); }
+                #[inline]
+                fn reset(&mut self, __ctx: &mut #context) { Self::reset(self, #forwarded); }
+                #[inline]
+                fn status(&self) -> __bt::Option<__bt::Status> { Self::status(self) }
+                #timers
+                fn tick_observed<__O: __bt::Observer>(&mut self, __ctx: &mut #context, __observer: &mut __O) -> __bt::Status {
+                    Self::tick_observed(self, #forwarded __observer)
+                }
+                fn halt_observed<__O: __bt::Observer>(&mut self, __ctx: &mut #context, __observer: &mut __O) {
+                    Self::halt_observed(self, #forwarded __observer);
+                }
+            }
+
+            #subtree
+        }
+    }
+
+    /// A tree with no context is a subtree over any.
+    fn subtree_impl(&self) -> TokenStream {
+        let (head, context, own, displace) = if self.declaration.context.is_some() {
+            let context = self.layout.generics.context.clone();
+            (
+                self.impl_over_context(&quote!(__bt::Subtree<#context>)),
+                context,
+                quote!(__ctx),
+                quote!(__displace),
+            )
+        } else {
+            let any = [syn::parse_quote!(__C: ?__bt::Sized)];
+            let head = self.impl_with(
+                &any,
+                &[],
+                &quote!(__bt::Subtree<__C>),
+                &self.declaration.name,
+            );
+            (
+                head,
+                quote!(__C),
+                quote!(&mut ()),
+                quote!(&mut |_, __probe| __displace(__ctx, __probe)),
+            )
+        };
+        let timers = self.timer_delegates(&quote!(next_wake), &quote!(shift));
+        quote! {
+            #head {
+                #[inline]
+                fn run<__P: __bt::Probe>(
+                    &mut self,
+                    __ctx: &mut #context,
+                    __probe: &mut __P,
+                    __displace: &mut impl __bt::FnMut(&mut #context, &mut __P),
+                ) -> __bt::Status {
+                    self.__run(#own, __probe, #displace)
+                }
+                #[inline]
+                fn stop<__P: __bt::Probe>(&mut self, __ctx: &mut #context, __probe: &mut __P) { self.__stop(#own, __probe); }
+                #timers
+            }
+        }
+    }
+}

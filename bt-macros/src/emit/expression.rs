@@ -1,0 +1,227 @@
+//! Users' expressions, with the variables and the event's bindings in scope.
+
+use std::time::Duration;
+
+use proc_macro2::{Delimiter, Group, Ident, Literal, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+
+use super::{Emitter, at};
+use crate::layout::Row;
+use crate::syntax::{Effect, Expr, Number, Pattern};
+use crate::tokens::{flatten, is_punct, is_word, plain, replace_names, same_name};
+
+/// A literal that the parser has read.
+pub(super) trait Constant: Copy {
+    fn tokens(self) -> TokenStream;
+}
+
+impl Constant for u32 {
+    fn tokens(self) -> TokenStream {
+        Literal::u32_unsuffixed(self).into_token_stream()
+    }
+}
+
+impl Constant for i32 {
+    fn tokens(self) -> TokenStream {
+        Literal::i32_unsuffixed(self).into_token_stream()
+    }
+}
+
+impl Constant for f32 {
+    fn tokens(self) -> TokenStream {
+        let bits = self.to_bits();
+        if self.is_finite() {
+            Literal::f32_suffixed(self).into_token_stream()
+        } else {
+            quote!(f32::from_bits(#bits))
+        }
+    }
+}
+
+impl Constant for Duration {
+    fn tokens(self) -> TokenStream {
+        let (seconds, nanos) = (self.as_secs(), self.subsec_nanos());
+        quote!(__bt::Duration::new(#seconds, #nanos))
+    }
+}
+
+/// The expression's tokens, with `*` before each use of one of `variables`.
+pub(super) fn tokens(expr: &Expr, variables: &[&Ident]) -> TokenStream {
+    let mut tokens = expr.tokens.clone();
+    if variables.iter().any(|variable| expr.uses(variable)) {
+        tokens = replace_names(&tokens, &|name| {
+            let is_variable = variables.iter().any(|variable| same_name(variable, name));
+            is_variable.then(|| quote_spanned!(at(name.span())=> (*#name)))
+        });
+    }
+    if flatten(&tokens).any(|(_, token)| duration(&token).is_some() || is_compound_fragment(&token))
+    {
+        tokens = normalise(tokens);
+    }
+    if expr.well_formed {
+        tokens
+    } else {
+        quote_spanned!(at(expr.span)=> __bt::expression!(#tokens))
+    }
+}
+
+fn duration(token: &TokenTree) -> Option<Duration> {
+    let TokenTree::Literal(literal) = token else {
+        return None;
+    };
+    bt_model::parse_duration(&literal.to_string()).ok()
+}
+
+/// A `$value:expr` such as `a + b`. rustc forgets its grouping on the way out of a procedural macro.
+fn is_compound_fragment(token: &TokenTree) -> bool {
+    use syn::Expr::{Binary, Cast, Range, Unary};
+    matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::None
+        && crate::tokens::is_parsable(&group.stream())
+        && matches!(syn::parse2(group.stream()), Ok(Binary(_) | Cast(_) | Range(_) | Unary(_))))
+}
+
+/// Turns `2s` into a `Duration`, and puts compound fragments in parentheses.
+fn normalise(tokens: TokenStream) -> TokenStream {
+    let normalise_token = |token: TokenTree| match (&token, duration(&token)) {
+        (_, Some(duration)) => {
+            let (seconds, nanos) = (duration.as_secs(), duration.subsec_nanos());
+            quote_spanned!(at(token.span())=> __bt::Duration::new(#seconds, #nanos))
+        }
+        (TokenTree::Group(group), _) if is_compound_fragment(&token) => {
+            let inner = normalise(group.stream());
+            quote_spanned!(at(group.span())=> (#inner))
+        }
+        (TokenTree::Group(group), _) => {
+            let mut normalised = Group::new(group.delimiter(), normalise(group.stream()));
+            normalised.set_span(group.span());
+            normalised.into_token_stream()
+        }
+        _ => token.into(),
+    };
+    tokens.into_iter().map(normalise_token).collect()
+}
+
+fn may_diverge(expr: &Expr) -> bool {
+    let tokens: Vec<TokenTree> = flatten(&expr.tokens).map(|(_, token)| token).collect();
+    let never_returns = |token| {
+        ["todo", "unimplemented", "unreachable", "panic"]
+            .iter()
+            .any(|word| is_word(Some(token), word))
+    };
+    tokens
+        .windows(2)
+        .any(|pair| never_returns(&pair[0]) && is_punct(pair.get(1), '!'))
+}
+
+/// A statement that marks a pattern's bindings as used, as each expression needs only some.
+pub(super) fn touch(bindings: &[Ident]) -> TokenStream {
+    quote!(#(let _ = &#bindings;)*)
+}
+
+impl Emitter<'_> {
+    /// The statements that bring into scope what these expressions of a node use.
+    pub(super) fn scope(&self, row: &Row, exprs: &[&Expr]) -> TokenStream {
+        let mut statements = TokenStream::new();
+        let free: Vec<String> = exprs
+            .iter()
+            .flat_map(|expr| &expr.free)
+            .map(plain)
+            .collect();
+        for variable in self.variables(row, &row.bound) {
+            let name = plain(variable);
+            // A half-typed or misspelt name brings its variable too, for editors and rustc to offer.
+            let resembles = |used: &String| {
+                name.starts_with(used.as_str())
+                    || bt_model::nearest(used, [name.as_str()]).is_some()
+            };
+            if free.iter().any(resembles) || exprs.iter().any(|expr| !expr.well_formed) {
+                statements.extend(
+                    quote!(let #variable = &mut __memory.blackboard.#variable; let _ = &#variable;),
+                );
+            }
+        }
+        if let Some(Pattern {
+            tokens, bindings, ..
+        }) = row.event
+            && exprs.iter().any(|expr| expr.uses_any(bindings))
+        {
+            let touched = touch(bindings);
+            statements.extend(quote! {
+                let __bt::Some(#tokens) = __memory.event.as_ref() else { return __bt::unreachable() };
+                #touched
+            });
+        }
+        statements
+    }
+
+    /// The variables that neither the node's patterns nor `hidden` shadow.
+    fn variables(&self, row: &Row, hidden: &[Ident]) -> Vec<&Ident> {
+        let shadows = || {
+            hidden
+                .iter()
+                .chain(row.event.iter().flat_map(|event| &event.bindings))
+        };
+        let names = self
+            .declaration
+            .tree
+            .variables
+            .iter()
+            .map(|variable| &variable.name);
+        names
+            .filter(|name| !shadows().any(|shadow| same_name(shadow, name)))
+            .collect()
+    }
+
+    /// An expression, for a place where its [`scope`](Self::scope) is open.
+    pub(super) fn in_scope(&self, row: &Row, expr: &Expr, hidden: &[Ident]) -> TokenStream {
+        tokens(expr, &self.variables(row, hidden))
+    }
+
+    /// `code`, in a block that opens the scope of `exprs`.
+    pub(super) fn scoped(&self, row: &Row, exprs: &[&Expr], code: TokenStream) -> TokenStream {
+        let scope = self.scope(row, exprs);
+        if scope.is_empty() {
+            code
+        } else {
+            quote!({ #scope #code })
+        }
+    }
+
+    /// An expression, for a place that delimits it: an argument, or the value of a `let`.
+    pub(super) fn expression(&self, row: &Row, expr: &Expr) -> TokenStream {
+        self.scoped(row, &[expr], self.in_scope(row, expr, &row.bound))
+    }
+
+    pub(super) fn number_in_scope<T: Constant>(
+        &self,
+        row: &Row,
+        number: &Number<T>,
+        hidden: &[Ident],
+    ) -> TokenStream {
+        match number {
+            Number::Literal(value, _) => value.tokens(),
+            Number::Computed(expr) => self.in_scope(row, expr, hidden),
+        }
+    }
+
+    pub(super) fn number<T: Constant>(&self, row: &Row, number: &Number<T>) -> TokenStream {
+        self.scoped(
+            row,
+            crate::syntax::computed(number).as_slice(),
+            self.number_in_scope(row, number, &row.bound),
+        )
+    }
+
+    /// An effect's value, where its scope is open. That of a statement is `()`.
+    pub(super) fn effect_in_scope(&self, row: &Row, effect: &Effect) -> TokenStream {
+        let mut value = self.in_scope(row, &effect.expr, &row.bound);
+        if may_diverge(&effect.expr) {
+            value = quote_spanned!(at(effect.expr.span)=> __bt::enclose(|| #value));
+        }
+        if effect.is_statement {
+            quote!({ let _ = #value; })
+        } else {
+            value
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! `Inspect`: the running nodes and the variables.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::names::{function, memory_field};
+use super::{Emitter, number};
+use crate::layout::Row;
+use crate::syntax::Kind;
+use crate::tokens::plain;
+
+fn is_nested(row: &Row) -> bool {
+    row.has_branches() || matches!(row.node.kind, Kind::Subtree(_))
+}
+
+impl Emitter<'_> {
+    pub(super) fn inspection(&self) -> TokenStream {
+        let (inspect, look) = (
+            self.impl_header(Some(quote!(__bt::Inspect))),
+            self.impl_header(Some(quote!(__bt::Look))),
+        );
+        let description = quote!(<Self as __bt::Describe>::DESCRIPTION);
+        let (open, running) = (
+            self.open_self(&quote!(self), &quote!(&)),
+            self.visit_running(0, &quote!(__m)),
+        );
+        let own = self.declaration.tree.variables.iter().map(|variable| {
+            let (field, name) = (&variable.name, plain(&variable.name));
+            quote!(__visitor.variable(__scope.owner(), #name, &(&__bt::Show(&self.memory.blackboard.#field)).__show());)
+        });
+        let of_subtrees = self.subtrees().map(|(row, subtree)| {
+            let (ty, field, id) = (&subtree.ty, memory_field(row), number(row.id));
+            quote!(<#ty as __bt::Look>::variables(&self.subtrees.#field, __scope.enter(#id), __visitor);)
+        });
+        quote! {
+            #inspect {
+                #[inline]
+                fn tree_name(&self) -> &str { #description.name() }
+                #[inline]
+                fn node_count(&self) -> u32 { #description.node_count() }
+                #[inline]
+                fn node(&self, __id: u32) -> __bt::Option<__bt::Node<'_>> { #description.node(__id) }
+                fn visit_running(&self, __visit: &mut impl __bt::FnMut(u32)) {
+                    __bt::Look::running(self, __bt::Scope::root(#description), __visit);
+                }
+                fn visit_variables(&self, __visitor: &mut impl __bt::VariableVisitor) {
+                    __bt::Look::variables(self, __bt::Scope::root(#description), __visitor);
+                }
+            }
+
+            #look {
+                fn running(&self, __scope: __bt::Scope, __visit: &mut impl __bt::FnMut(u32)) -> bool { #open #running }
+                fn variables(&self, __scope: __bt::Scope, __visitor: &mut impl __bt::VariableVisitor) {
+                    use __bt::{ShowDebug as _, ShowOpaque as _};
+                    #(#own)*
+                    #(#of_subtrees)*
+                }
+            }
+        }
+    }
+
+    /// Visits what runs in the machine that `borrowed` refers to, and yields whether anything does.
+    fn visit_running(&self, machine: usize, borrowed: &TokenStream) -> TokenStream {
+        let (name, stores) = (
+            function("running", self.machines[machine].root),
+            &self.signatures.store_arguments,
+        );
+        if self.places(machine).any(is_nested) {
+            quote!(Self::#name(#borrowed, #stores, __scope, __visit))
+        } else {
+            quote!(__bt::visit_tip(#borrowed, __scope, false, __visit))
+        }
+    }
+
+    pub(super) fn running_functions(&self) -> TokenStream {
+        let function = |machine: usize| {
+            let (name, ty, state) = (
+                function("running", self.machines[machine].root),
+                self.machine_type(machine),
+                self.state(machine),
+            );
+            let (stores, arms) = (
+                &self.signatures.shared_stores,
+                self.places(machine)
+                    .filter(|row| is_nested(row))
+                    .map(|row| self.running_arm(row)),
+            );
+            quote! {
+                fn #name(__m: &#ty, #stores, __scope: __bt::Scope, __visit: &mut impl __bt::FnMut(u32)) -> bool {
+                    let mut __deeper = false;
+                    match &#state { #(#arms)* _ => {} }
+                    __bt::visit_tip(__m, __scope, __deeper, __visit)
+                }
+            }
+        };
+        (0..self.machines.len())
+            .filter(|&machine| self.places(machine).any(is_nested))
+            .map(function)
+            .collect()
+    }
+
+    fn running_arm(&self, row: &Row) -> TokenStream {
+        if let Kind::Subtree(subtree) = &row.node.kind {
+            let (variant, ty, field, id) = (
+                self.own_variant(row),
+                &subtree.ty,
+                memory_field(row),
+                number(row.id),
+            );
+            return quote!(#variant => __deeper = <#ty as __bt::Look>::running(&__subtrees.#field, __scope.enter(#id), __visit),);
+        }
+        let (pattern, bind) = self.match_branches(row, &quote!(&));
+        let visits = self
+            .branches(row)
+            .map(|(child, machine)| self.visit_running(child.machine, &quote!(&#machine)));
+        quote!(#pattern => { #bind #(__deeper |= #visits;)* })
+    }
+}

@@ -1,0 +1,157 @@
+//! Stage four: Rust for a tree that has been laid out.
+//!
+//! Types go where the macro was called. Everything else goes in one `const _` block, in which the
+//! runtime is `__bt`. Locals and labels have the macro's hygiene, and begin with `__` because
+//! hygiene does not hide users' constants from a pattern.
+
+mod api;
+mod describe;
+mod diagnostics;
+mod events;
+mod expression;
+mod halt;
+mod inspect;
+mod names;
+#[cfg(feature = "serde")]
+mod save;
+mod signatures;
+mod tick;
+mod timers;
+mod types;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::layout::{Layout, Machine, Row};
+use crate::syntax::{Declaration, Reach, Report};
+
+pub(crate) use diagnostics::errors;
+
+/// One tree's emission. Each file of this stage adds the methods for its part.
+struct Emitter<'a> {
+    declaration: &'a Declaration,
+    layout: &'a Layout<'a>,
+    rows: &'a [Row<'a>],
+    machines: &'a [Machine],
+    names: names::Names,
+    signatures: signatures::Signatures,
+}
+
+pub(crate) fn tree(
+    runtime: &TokenStream,
+    declaration: &Declaration,
+    layout: &Layout,
+    report: &Report,
+) -> TokenStream {
+    let names = names::Names::new(declaration, layout);
+    let signatures = signatures::Signatures::new(layout, &names);
+    let emitter = Emitter {
+        declaration,
+        layout,
+        rows: &layout.rows,
+        machines: &layout.machines,
+        names,
+        signatures,
+    };
+
+    let (errors, warnings) = (errors(report), emitter.warnings(report));
+    let types = emitter.types();
+    let attributes = emitter.attributes(&[Reach::Everything, Reach::Code]);
+    let inherent = emitter.impl_header(None);
+    let methods = [
+        emitter.api(),
+        emitter.event_api(),
+        emitter.tick_functions(),
+        emitter.halt_functions(),
+        emitter.timer_functions(),
+        emitter.running_functions(),
+    ];
+    let impls = [
+        emitter.type_impls(),
+        emitter.trait_impls(),
+        emitter.receive_impl(),
+        emitter.description(),
+        emitter.inspection(),
+        emitter.saving(),
+    ];
+    quote! {
+        #errors
+        #types
+        #attributes
+        const _: () = {
+            use #runtime::__private as __bt;
+            #warnings
+            #inherent { #(#methods)* }
+            #(#impls)*
+        };
+    }
+}
+
+impl Emitter<'_> {
+    /// The struct's attributes that have one of these reaches.
+    fn attributes(&self, reaches: &[Reach]) -> TokenStream {
+        let chosen = self
+            .declaration
+            .attributes
+            .iter()
+            .filter(|attribute| reaches.contains(&attribute.reach));
+        chosen
+            .map(
+                |crate::syntax::Attribute {
+                     conditions, meta, ..
+                 }| match conditions.as_slice() {
+                    [] => quote!(#[#meta]),
+                    _ => quote!(#[cfg_attr(all(#(#conditions),*), #meta)]),
+                },
+            )
+            .collect()
+    }
+
+    /// For each derive that the macro stands in for: `item`, under the derive's conditions.
+    fn for_derive(&self, reach: Reach, item: impl Fn(&TokenStream) -> TokenStream) -> TokenStream {
+        let derives = self
+            .declaration
+            .attributes
+            .iter()
+            .filter(|attribute| attribute.reach == reach);
+        derives
+            .map(|crate::syntax::Attribute { conditions, meta: path, .. }| {
+                let item = item(path);
+                // The `use` keeps the user's own import of the derive in use.
+                quote! { #[cfg(all(#(#conditions),*))] const _: () = { use #path as _; #item }; }
+            })
+            .collect()
+    }
+
+    #[cfg(not(feature = "serde"))]
+    fn saving(&self) -> TokenStream {
+        let missing = |path: &TokenStream| {
+            let message =
+                "saving a tree needs the `serde` feature of `bt-runtime`: turn it on in Cargo.toml";
+            diagnostics::error(syn::spanned::Spanned::span(path), message)
+        };
+        let has_serialize = self
+            .declaration
+            .attributes
+            .iter()
+            .any(|attribute| attribute.reach == Reach::Serialize);
+        self.for_derive(
+            if has_serialize {
+                Reach::Serialize
+            } else {
+                Reach::Deserialize
+            },
+            missing,
+        )
+    }
+}
+
+/// A number without a suffix, which takes the type that its place needs.
+fn number(value: usize) -> proc_macro2::Literal {
+    proc_macro2::Literal::usize_unsuffixed(value)
+}
+
+/// Where errors in generated code should point, with the macro's hygiene and exempt from lints.
+fn at(span: proc_macro2::Span) -> proc_macro2::Span {
+    proc_macro2::Span::call_site().located_at(span)
+}

@@ -1,0 +1,263 @@
+//! What generated types and fields are called, and how code reaches them.
+
+use std::ops::Range;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote};
+
+use super::{Emitter, at, number};
+use crate::layout::{FIRST_PLACE, Layout, Row, SlotType};
+use crate::syntax::{Declaration, Kind};
+use crate::tokens::plain;
+
+/// The longest tuple for which `core` implements the usual traits.
+const TUPLE_LIMIT: usize = 12;
+
+pub(super) struct Names {
+    /// The generic arguments that every generated type takes.
+    pub(super) arguments: TokenStream,
+    pub(super) context: Ident,
+    pub(super) blackboard: Ident,
+    pub(super) memory: Ident,
+    /// If the tree has subtrees: the struct of their instances, and a borrow of that struct from
+    /// which one can be taken, so that a subtree can halt its siblings while it runs.
+    pub(super) subtrees: Option<(Ident, Ident)>,
+    /// For each machine: its enum, and the struct around that if it has slots.
+    pub(super) machines: Vec<(Ident, Option<Ident>)>,
+}
+
+impl Names {
+    pub(super) fn new(declaration: &Declaration, layout: &Layout) -> Self {
+        let name = plain(&declaration.name);
+        let public =
+            |suffix: &str| Ident::new(&format!("{name}{suffix}"), at(declaration.name.span()));
+        let hidden = |suffix: &str| Ident::new(&format!("__{name}{suffix}"), Span::call_site());
+        let (_, arguments, _) = layout.generics.of_types.split_for_impl();
+        let has_subtrees = layout
+            .rows
+            .iter()
+            .any(|row| matches!(row.node.kind, Kind::Subtree(_)));
+        let machines = layout.machines.iter().map(|machine| {
+            let root = machine.root;
+            let state = if root == 0 {
+                public("State")
+            } else {
+                hidden(&format!("State{root}"))
+            };
+            (
+                state,
+                (!machine.slots.is_empty()).then(|| hidden(&format!("Machine{root}"))),
+            )
+        });
+        Self {
+            arguments: quote!(#arguments),
+            context: declaration
+                .context
+                .as_ref()
+                .map_or_else(|| format_ident!("__ctx"), |context| context.name.clone()),
+            blackboard: if declaration.tree.variables.is_empty() {
+                hidden("Blackboard")
+            } else {
+                public("Blackboard")
+            },
+            memory: hidden("Memory"),
+            subtrees: has_subtrees.then(|| (hidden("Subtrees"), hidden("Lent"))),
+            machines: machines.collect(),
+        }
+    }
+}
+
+/// The function that does `job` for the node or machine at `row`.
+pub(super) fn function(job: &str, row: usize) -> Ident {
+    format_ident!("__{job}{row}")
+}
+
+/// The field that holds a node's memory, or its subtree.
+pub(super) fn memory_field(row: &Row) -> Ident {
+    format_ident!("{}{}", row.node.kind.keyword().replace(' ', "_"), row.id)
+}
+
+/// The field that holds a spilled node's branches.
+pub(super) fn spill_field(row: &Row) -> Ident {
+    format_ident!("branches{}", row.id)
+}
+
+pub(super) fn slot_field(index: usize) -> Ident {
+    format_ident!("slot{index}")
+}
+
+/// A slot's type and its zero.
+pub(super) fn slot_type(ty: SlotType) -> (TokenStream, TokenStream) {
+    match ty {
+        SlotType::U8 => (quote!(::core::primitive::u8), quote!(0)),
+        SlotType::U16 => (quote!(::core::primitive::u16), quote!(0)),
+        SlotType::U32 => (quote!(::core::primitive::u32), quote!(0)),
+        SlotType::Deadline => (quote!(::core::time::Duration), quote!(__bt::Duration::ZERO)),
+        SlotType::Order(length) => {
+            let ((item, _), length) = (slot_type(SlotType::counting_to(length)), number(length));
+            (quote!([#item; #length]), quote!([0; #length]))
+        }
+    }
+}
+
+/// Joins `items` in a tuple, or in tuples of tuples where there are many.
+pub(super) fn tuple(mut items: Vec<TokenStream>) -> TokenStream {
+    while items.len() > TUPLE_LIMIT {
+        items = items
+            .chunks(TUPLE_LIMIT)
+            .map(|chunk| quote!((#(#chunk,)*)))
+            .collect();
+    }
+    quote!((#(#items,)*))
+}
+
+/// Whether `__m` is suspended at one of `tags`.
+pub(super) fn within(tags: &Range<usize>) -> TokenStream {
+    if tags.is_empty() {
+        return quote!(false);
+    }
+    let (first, last) = (number(tags.start), number(tags.end - 1));
+    quote!(__bt::within(__m, #first, #last))
+}
+
+/// A pattern for a range that is not empty.
+pub(super) fn range_pattern(range: &Range<usize>) -> TokenStream {
+    let (first, last) = (number(range.start), number(range.end - 1));
+    if range.len() == 1 {
+        quote!(#first)
+    } else {
+        quote!(#first..=#last)
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn machine_type(&self, machine: usize) -> TokenStream {
+        let ((state, outer), arguments) = (&self.names.machines[machine], &self.names.arguments);
+        let name = outer.as_ref().unwrap_or(state);
+        quote!(#name #arguments)
+    }
+
+    /// The enum inside `__m`.
+    pub(super) fn state(&self, machine: usize) -> TokenStream {
+        if self.names.machines[machine].1.is_some() {
+            quote!(__m.state)
+        } else {
+            quote!(*__m)
+        }
+    }
+
+    pub(super) fn variant(&self, machine: usize, tag: usize) -> TokenStream {
+        let (state, variant) = (
+            &self.names.machines[machine].0,
+            &self.machines[machine].places[tag - FIRST_PLACE].variant,
+        );
+        quote!(#state::#variant)
+    }
+
+    /// The variant of a node that is a place.
+    pub(super) fn own_variant(&self, row: &Row) -> TokenStream {
+        self.variant(row.machine, row.tags.start)
+    }
+
+    /// The nodes at which a machine can be suspended.
+    pub(super) fn places(&self, machine: usize) -> impl Iterator<Item = &Row<'_>> {
+        self.machines[machine]
+            .places
+            .iter()
+            .filter(|place| !place.pending)
+            .map(|place| &self.rows[place.row])
+    }
+
+    /// Each child of a node with branches, and its machine inside `__branches`.
+    pub(super) fn branches(&self, row: &Row) -> impl Iterator<Item = (&Row<'_>, TokenStream)> {
+        let count = row.children.len();
+        row.children
+            .clone()
+            .into_iter()
+            .enumerate()
+            .map(move |(mut index, child)| {
+                let (mut path, mut count) = (Vec::new(), count);
+                while count > TUPLE_LIMIT {
+                    path.push(number(index % TUPLE_LIMIT));
+                    (index, count) = (index / TUPLE_LIMIT, count.div_ceil(TUPLE_LIMIT));
+                }
+                path.push(number(index));
+                path.reverse();
+                (&self.rows[child], quote!(__branches #(.#path)*))
+            })
+    }
+
+    pub(super) fn branches_type(&self, row: &Row) -> TokenStream {
+        tuple(
+            self.branches(row)
+                .map(|(child, _)| self.machine_type(child.machine))
+                .collect(),
+        )
+    }
+
+    pub(super) fn idle_branches(row: &Row) -> TokenStream {
+        tuple(vec![quote!(__bt::Machine::IDLE); row.children.len()])
+    }
+
+    /// A pattern for the place of a node with branches, and a statement to follow it. Together
+    /// they bind `__branches` as `borrow` says.
+    pub(super) fn match_branches(
+        &self,
+        row: &Row,
+        borrow: &TokenStream,
+    ) -> (TokenStream, TokenStream) {
+        let (variant, field) = (self.own_variant(row), spill_field(row));
+        if row.spilled {
+            (variant, quote!(let __branches = #borrow __memory.#field;))
+        } else {
+            (quote!(#variant(__branches)), TokenStream::new())
+        }
+    }
+
+    /// Groups leaves that have the same type and ports, so that one match arm serves them all.
+    pub(super) fn leaf_classes<'r, T>(
+        leaves: impl IntoIterator<Item = (&'r Row<'r>, T)>,
+    ) -> Vec<Vec<(&'r Row<'r>, T)>> {
+        let mut positions = std::collections::HashMap::new();
+        let mut classes: Vec<Vec<_>> = Vec::new();
+        for (row, extra) in leaves {
+            if let Some(key) = leaf_class(row) {
+                let position = *positions.entry(key).or_insert(classes.len());
+                classes.resize_with(classes.len().max(position + 1), Vec::new);
+                classes[position].push((row, extra));
+            }
+        }
+        classes
+    }
+
+    /// For each class among `rows`: one of its leaves, and a pattern that binds any as `__leaf`.
+    pub(super) fn leaf_arms<'r>(
+        &self,
+        rows: impl Iterator<Item = &'r Row<'r>>,
+    ) -> Vec<(&'r crate::syntax::Value, TokenStream)> {
+        let classes = Self::leaf_classes(rows.map(|row| (row, ())));
+        let arm = |class: Vec<(&'r Row<'r>, ())>| {
+            let Kind::Leaf(value) = &class[0].0.node.kind else {
+                return None;
+            };
+            let variants = class.iter().map(|(row, ())| self.own_variant(row));
+            Some((value, quote!(#(#variants(__leaf))|*)))
+        };
+        classes.into_iter().filter_map(arm).collect()
+    }
+}
+
+/// What leaves of one class have in common.
+pub(super) fn leaf_class(row: &Row) -> Option<(String, Vec<(Ident, bool)>)> {
+    let Kind::Leaf(value) = &row.node.kind else {
+        return None;
+    };
+    Some((
+        value.ty.to_string(),
+        value
+            .ports
+            .iter()
+            .map(|port| (port.variable.clone(), port.mutable))
+            .collect(),
+    ))
+}

@@ -1,0 +1,211 @@
+//! The parameters and generics that generated functions share.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote};
+
+use super::Emitter;
+use super::names::Names;
+use crate::layout::Layout;
+use crate::syntax::Value;
+use crate::tokens::same_name;
+
+pub(super) struct Signatures {
+    /// The methods' generic parameters, each with a comma after it.
+    pub(super) generics: TokenStream,
+    pub(super) bounds: TokenStream,
+    /// The parameters for what the tree stores outside its machines: to change, to halt, to read.
+    pub(super) stores: TokenStream,
+    pub(super) lent_stores: TokenStream,
+    pub(super) shared_stores: TokenStream,
+    pub(super) store_arguments: TokenStream,
+    /// The context and the probe.
+    pub(super) world: TokenStream,
+    /// The stores, the context and the probe, passed on as they came.
+    pub(super) arguments: TokenStream,
+    /// The same, from a function that ticks to one that halts.
+    pub(super) lent_arguments: TokenStream,
+    /// The parameter that halts what an exclusive leaf displaces outside this machine.
+    pub(super) outer: TokenStream,
+    /// The parameters of such a closure.
+    pub(super) outer_parameters: TokenStream,
+}
+
+impl Signatures {
+    pub(super) fn new(layout: &Layout, names: &Names) -> Self {
+        let Names {
+            arguments,
+            context: ctx,
+            memory,
+            ..
+        } = names;
+        let crate::layout::Generics {
+            of_methods,
+            method_bounds,
+            context,
+            of_types,
+            ..
+        } = &layout.generics;
+        let inner = generic_arguments(of_types);
+        let if_subtrees = |tokens: &dyn Fn(&Ident, &Ident) -> TokenStream| {
+            names
+                .subtrees
+                .as_ref()
+                .map(|(owned, lent)| tokens(owned, lent))
+        };
+        let owned = if_subtrees(&|owned, _| quote!(, __subtrees: &mut #owned #arguments));
+        let shared = if_subtrees(&|owned, _| quote!(, __subtrees: &#owned #arguments));
+        let lent = if_subtrees(&|_, lent| quote!(, __subtrees: &mut #lent<'_, #(#inner),*>));
+        let lent_type = if_subtrees(&|_, lent| quote!(&mut #lent<'_, #(#inner),*>,));
+        let passed = if_subtrees(&|_, _| quote!(, __subtrees));
+        let lending = if_subtrees(&|_, lent| quote!(, &mut #lent::of(__subtrees)));
+        Self {
+            generics: quote!(#(#of_methods,)*),
+            bounds: if method_bounds.is_empty() {
+                TokenStream::new()
+            } else {
+                quote!(where #(#method_bounds,)*)
+            },
+            stores: quote!(__memory: &mut #memory #arguments #owned),
+            lent_stores: quote!(__memory: &mut #memory #arguments #lent),
+            shared_stores: quote!(__memory: &#memory #arguments #shared),
+            store_arguments: quote!(__memory #passed),
+            world: quote!(#ctx: &mut #context, __probe: &mut __P),
+            arguments: quote!(__memory #passed, #ctx, __probe),
+            lent_arguments: quote!(__memory #lending, #ctx, __probe),
+            outer_parameters: quote!(__memory: &mut #memory #arguments #lent, #ctx: &mut #context, __probe: &mut __P),
+            outer: quote!(__outer: &mut impl __bt::FnMut(&mut #memory #arguments, #lent_type &mut #context, &mut __P)),
+        }
+    }
+}
+
+/// The parameters of `generics`, as arguments.
+pub(super) fn generic_arguments(generics: &syn::Generics) -> Vec<TokenStream> {
+    let argument = |param: &syn::GenericParam| match param {
+        syn::GenericParam::Lifetime(param) => param.lifetime.to_token_stream(),
+        syn::GenericParam::Type(param) => param.ident.to_token_stream(),
+        syn::GenericParam::Const(param) => param.ident.to_token_stream(),
+    };
+    generics.params.iter().map(argument).collect()
+}
+
+impl Emitter<'_> {
+    /// `impl … for` a generated type, with the types' generics.
+    pub(super) fn impl_for(&self, implemented: Option<TokenStream>, name: &Ident) -> TokenStream {
+        let (generics, arguments, bounds) = self.layout.generics.of_types.split_for_impl();
+        let implemented = implemented.map(|implemented| quote!(#implemented for));
+        quote!(impl #generics #implemented #name #arguments #bounds)
+    }
+
+    pub(super) fn impl_header(&self, implemented: Option<TokenStream>) -> TokenStream {
+        self.impl_for(implemented, &self.declaration.name)
+    }
+
+    /// `impl … for` a generated type, with more parameters and bounds than its own.
+    pub(super) fn impl_with(
+        &self,
+        params: &[syn::GenericParam],
+        more: &[TokenStream],
+        implemented: &TokenStream,
+        name: &Ident,
+    ) -> TokenStream {
+        let mut generics = self.layout.generics.of_types.clone();
+        generics.params.extend(params.iter().cloned());
+        let own = generics
+            .where_clause
+            .iter()
+            .flat_map(|clause| &clause.predicates);
+        let ((generics, ..), arguments) = (generics.split_for_impl(), &self.names.arguments);
+        quote!(impl #generics #implemented for #name #arguments where #(#own,)* #(#more,)*)
+    }
+
+    /// `impl … for` the tree, with the methods' generics too.
+    pub(super) fn impl_over_context(&self, implemented: &TokenStream) -> TokenStream {
+        let generics = &self.layout.generics;
+        self.impl_with(
+            &generics.of_methods,
+            &generics.method_bounds,
+            implemented,
+            &self.declaration.name,
+        )
+    }
+
+    /// The head of a function that sees the context and a probe.
+    pub(super) fn probed_fn(
+        &self,
+        name: &Ident,
+        params: &TokenStream,
+        output: &TokenStream,
+    ) -> TokenStream {
+        let Signatures {
+            generics, bounds, ..
+        } = &self.signatures;
+        quote!(fn #name<#generics __P: __bt::Probe>(#params) -> #output #bounds)
+    }
+
+    /// Binds `__memory` and `__subtrees` to the fields of `self`, as `borrow` says.
+    pub(super) fn open_self(&self, this: &TokenStream, borrow: &TokenStream) -> TokenStream {
+        let subtrees = self
+            .names
+            .subtrees
+            .as_ref()
+            .map(|_| quote!(let __subtrees = #borrow #this.subtrees;));
+        quote!(let __m = #borrow #this.machine; let __memory = #borrow #this.memory; #subtrees)
+    }
+
+    /// The type of a leaf's or a control's context: the tree's, or a tuple of that and its ports.
+    pub(super) fn context_of(&self, value: &Value) -> TokenStream {
+        let context = &self.layout.generics.context;
+        if value.ports.is_empty() {
+            return context.clone();
+        }
+        let ports = value.ports.iter().flat_map(|port| {
+            let variable = self
+                .declaration
+                .tree
+                .variables
+                .iter()
+                .find(|variable| same_name(&variable.name, &port.variable));
+            variable.map(|crate::syntax::Variable { ty, .. }| {
+                if port.mutable {
+                    quote!(&mut #ty)
+                } else {
+                    quote!(&#ty)
+                }
+            })
+        });
+        quote!((&mut #context, #(#ports),*))
+    }
+
+    /// The argument of that type.
+    pub(super) fn context_for(&self, value: &Value) -> TokenStream {
+        let ctx = &self.names.context;
+        if value.ports.is_empty() {
+            return quote!(#ctx);
+        }
+        let ports = value
+            .ports
+            .iter()
+            .map(|crate::syntax::Port { variable, mutable }| {
+                let mutable = mutable.then(|| quote!(mut));
+                quote!(&#mutable __memory.blackboard.#variable)
+            });
+        quote!(&mut (&mut *#ctx, #(#ports),*))
+    }
+
+    /// `<Leaf as Action<Context>>`. Every call is spelled so, which makes rustc's errors for a
+    /// missing impl identical, and it prints one.
+    pub(super) fn as_action(&self, value: &Value) -> TokenStream {
+        let (ty, context) = (&value.ty, self.context_of(value));
+        quote!(<#ty as __bt::Action<#context>>)
+    }
+
+    pub(super) fn as_control(&self, value: &Value) -> TokenStream {
+        let (ty, context) = (&value.ty, self.context_of(value));
+        quote!(<#ty as __bt::Control<#context>>)
+    }
+
+    pub(super) fn as_subtree(&self, subtree: &crate::syntax::Subtree) -> TokenStream {
+        let (ty, context) = (&subtree.ty, &self.layout.generics.context);
+        quote!(<#ty as __bt::Subtree<#context>>)
+    }
+}

@@ -1,0 +1,182 @@
+//! Decorators that have code of their own.
+
+use std::time::Duration;
+
+use bt_model::Passes;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::flow::Label;
+use super::{Body, Exits};
+use crate::emit::names::memory_field;
+use crate::emit::number;
+use crate::layout::{Row, Step};
+use crate::syntax::Number;
+
+impl Body<'_> {
+    /// Adds the block that reports the node's start, does `code`, and goes on to the child, whose
+    /// start label it returns.
+    fn open(&mut self, row: &Row, start: Label, code: &TokenStream) -> Label {
+        let begin = self.flow.label();
+        let (report, goto) = (Self::report_start(row), self.flow.goto(begin));
+        self.flow.block(start, quote!(#report #code #goto));
+        begin
+    }
+
+    /// Adds the blocks at `ends` that do `code` for the child's result, and pass that result on.
+    fn close(&mut self, row: &Row, ends: Exits, exits: Exits, code: impl Fn(bool) -> TokenStream) {
+        for succeeded in [true, false] {
+            let (code, finish) = (code(succeeded), self.finish(row, succeeded, exits));
+            self.flow.block(ends.on(succeeded), quote!(#code #finish));
+        }
+    }
+
+    /// Its slot counts the passes that are left.
+    pub(super) fn passes(
+        &mut self,
+        row: &Row,
+        passes: Passes,
+        count: Option<&Number<u32>>,
+        child: &Step,
+        start: Label,
+        exits: Exits,
+    ) {
+        let succeeds_at_last = passes != Passes::Retry;
+        let (mut counting, mut last_pass) = (TokenStream::new(), None);
+        if let Some(count) = count {
+            let ty = matches!(count, Number::Computed(_)).then(|| quote!(: u32));
+            let (count, take) = (
+                self.emitter.number(row, count),
+                self.take_slots(row, &[quote!(__count)]),
+            );
+            let (slot, release, finish) = (
+                Self::slot(row, 0),
+                self.release_slots(row),
+                self.finish(row, succeeds_at_last, exits),
+            );
+            counting = quote!(let __count #ty = #count; if __count == 0 { #finish } #take);
+            last_pass = Some(quote!(if #slot <= 1 { #release #finish } #slot -= 1;));
+        }
+        let begin = self.open(row, start, &counting);
+        let again = self.flow.label();
+        let stops = if passes == Passes::Loop {
+            again
+        } else {
+            self.flow.label()
+        };
+        let ends = if succeeds_at_last {
+            Exits {
+                success: again,
+                failure: stops,
+            }
+        } else {
+            Exits {
+                success: stops,
+                failure: again,
+            }
+        };
+        self.step(child, begin, ends);
+        let (id, suspend, goto) = (
+            number(row.id),
+            self.suspend(row, None),
+            self.flow.goto(begin),
+        );
+        self.flow.block(
+            again,
+            quote!(#last_pass __probe.result(#id, __bt::Running); #suspend),
+        );
+        if stops != again {
+            let (release, finish) = (
+                self.release_slots(row),
+                self.finish(row, !succeeds_at_last, exits),
+            );
+            self.flow.block(stops, quote!(#release #finish));
+        }
+        self.resume_with(row, &quote!(__bt::clear(__m); #goto));
+    }
+
+    pub(super) fn timeout(
+        &mut self,
+        row: &Row,
+        span: &Number<Duration>,
+        child: &Step,
+        start: Label,
+        exits: Exits,
+    ) {
+        let (span, now, slot) = (
+            self.emitter.number(row, span),
+            self.now(),
+            Self::slot(row, 0),
+        );
+        let take = self.take_slots(row, &[quote!(__deadline)]);
+        let begin = self.open(
+            row,
+            start,
+            &quote!(let __deadline = __bt::timer::deadline(#span, #now); #take),
+        );
+        let (watch, ends) = (self.flow.label(), self.exits());
+        let (halt, fail) = (self.emitter.halt_for(row), self.flow.goto(ends.failure));
+        self.watched_from(
+            child,
+            watch,
+            quote!(if #now >= #slot { #halt #fail }),
+            begin,
+            ends,
+        );
+        let release = self.release_slots(row);
+        self.close(row, ends, exits, |_| release.clone());
+        self.resume_at(row.tags.clone(), watch);
+    }
+
+    /// Its memory is the time from which it is ready.
+    pub(super) fn cooldown(
+        &mut self,
+        row: &Row,
+        span: &Number<Duration>,
+        child: &Step,
+        start: Label,
+        exits: Exits,
+    ) {
+        let (span, now, field, ends) = (
+            self.emitter.number(row, span),
+            self.now(),
+            memory_field(row),
+            self.exits(),
+        );
+        let fail = self.flow.goto(ends.failure);
+        let begin = self.open(row, start, &quote!(if #now < __memory.#field { #fail }));
+        self.step(child, begin, ends);
+        let rest = quote!(__memory.#field = __bt::timer::deadline(#span, #now););
+        self.close(row, ends, exits, |succeeded| {
+            if succeeded {
+                rest.clone()
+            } else {
+                TokenStream::new()
+            }
+        });
+    }
+
+    pub(super) fn once(&mut self, row: &Row, child: &Step, start: Label, exits: Exits) {
+        let (field, ends) = (memory_field(row), self.exits());
+        let (success, failure) = (self.flow.goto(ends.success), self.flow.goto(ends.failure));
+        let recall = quote!(match __memory.#field { __bt::Some(true) => #success, __bt::Some(false) => #failure, __bt::None => {} });
+        let begin = self.open(row, start, &recall);
+        self.step(child, begin, ends);
+        self.close(
+            row,
+            ends,
+            exits,
+            |succeeded| quote!(__memory.#field = __bt::Some(#succeeded);),
+        );
+    }
+
+    pub(super) fn finally(&mut self, row: &Row, child: &Step, start: Label, exits: Exits) {
+        let (begin, ends, call) = (
+            self.open(row, start, &TokenStream::new()),
+            self.exits(),
+            self.emitter.call_finally(row),
+        );
+        self.step(child, begin, ends);
+        self.close(row, ends, exits, |_| call.clone());
+    }
+}

@@ -1,0 +1,216 @@
+//! Nodes without children.
+
+use bt_model::Status;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+
+use super::flow::Label;
+use super::resume::Resume;
+use super::{Body, Exits, return_running};
+use crate::emit::names::{function, leaf_class};
+use crate::emit::{at, number};
+use crate::layout::Row;
+use crate::syntax::{Effect, Expr, Kind, Value, expressions};
+
+/// The local through which a choice hands a leaf its argument.
+pub(super) fn handed(row: &Row) -> Ident {
+    format_ident!("__handed{}", row.id)
+}
+
+impl Body<'_> {
+    /// The type and the expression of what a leaf evaluates as it starts, where its scope is open.
+    pub(super) fn argument_in_scope(&self, row: &Row) -> (TokenStream, TokenStream) {
+        let (emitter, bound) = (self.emitter, &row.bound);
+        match &row.node.kind {
+            Kind::Leaf(value) => (value.ty.clone(), emitter.in_scope(row, &value.expr, bound)),
+            Kind::Condition(condition) => (quote!(bool), emitter.in_scope(row, condition, bound)),
+            Kind::Chance(probability) => (
+                quote!(f32),
+                emitter.number_in_scope(row, probability, bound),
+            ),
+            Kind::Wait(span) => (
+                quote!(__bt::Duration),
+                emitter.number_in_scope(row, span, bound),
+            ),
+            Kind::Action(effect) => {
+                let value = emitter.effect_in_scope(row, effect);
+                (
+                    quote!(bool),
+                    quote_spanned!(at(effect.expr.span)=> __bt::InstantOutcome::succeeded(#value)),
+                )
+            }
+            _ => (quote!(bool), quote!(false)),
+        }
+    }
+
+    /// A statement that binds that argument to `name`.
+    fn bind_argument(&self, row: &Row, name: &TokenStream) -> TokenStream {
+        if self.prepared.contains(&row.id) {
+            let handed = handed(row);
+            return quote!(let #name = __bt::handed(&mut #handed););
+        }
+        let (ty, value) = self.argument_in_scope(row);
+        let value = self
+            .emitter
+            .scoped(row, &expressions(&row.node.kind), value);
+        quote!(let #name: #ty = #value;)
+    }
+
+    pub(super) fn leaf(&mut self, row: &Row, value: &Value, start: Label, exits: Exits) {
+        let emitter = self.emitter;
+        let (build, action, displace) = (
+            self.bind_argument(row, &quote!(mut __leaf)),
+            emitter.as_action(value),
+            self.displace(row),
+        );
+        let (starter, id, ctx, lent) = (
+            self.starter(row, value),
+            number(row.id),
+            &emitter.names.context,
+            &emitter.signatures.lent_arguments,
+        );
+        let suspend = self.suspend(row, Some(quote!(__leaf)));
+        let run = self.branch_on(
+            &quote!(Self::#starter(&mut __leaf, #id, __memory, #ctx, __probe)),
+            &suspend,
+            exits,
+        );
+        self.flow.block(
+            start,
+            quote!(#build if #action::exclusive(&__leaf) { #displace __outer(#lent); } #run),
+        );
+        self.resumes.push(Resume::Leaf(row.id, exits));
+    }
+
+    /// The function that starts a leaf of this class and gives it its first tick.
+    fn starter(&mut self, row: &Row, value: &Value) -> Ident {
+        let emitter = self.emitter;
+        let write = || {
+            let (name, ty, world) = (
+                function("start", row.id),
+                &value.ty,
+                &emitter.signatures.world,
+            );
+            let (memory, arguments) = (&emitter.names.memory, &emitter.names.arguments);
+            let params =
+                quote!(__leaf: &mut #ty, __row: u32, __memory: &mut #memory #arguments, #world);
+            let (head, action, context) = (
+                emitter.probed_fn(&name, &params, &quote!(__bt::Status)),
+                emitter.as_action(value),
+                emitter.context_for(value),
+            );
+            self.functions.code.extend(quote! {
+                #[inline]
+                #head {
+                    __probe.start(__row);
+                    #action::start(__leaf, #context);
+                    __probe.result(__row, #action::tick(__leaf, #context))
+                }
+            });
+            name
+        };
+        self.functions
+            .starters
+            .entry(leaf_class(row).unwrap_or_default())
+            .or_insert_with(write)
+            .clone()
+    }
+
+    /// A leaf that always finishes in the tick in which it starts.
+    pub(super) fn instant(&mut self, row: &Row, start: Label, exits: Exits) {
+        let (bind, id, draw) = (
+            self.bind_argument(row, &quote!(__value)),
+            number(row.id),
+            self.draw(),
+        );
+        let succeeded = if matches!(row.node.kind, Kind::Chance(_)) {
+            quote!(__bt::draw::chance(__value, #draw))
+        } else {
+            quote!(__value)
+        };
+        let (success, failure) = (self.flow.goto(exits.success), self.flow.goto(exits.failure));
+        self.flow.block(
+            start,
+            quote!(#bind if __probe.instant(#id, #succeeded) { #success } #failure),
+        );
+    }
+
+    pub(super) fn action(&mut self, row: &Row, effect: &Effect, start: Label, exits: Exits) {
+        let value = self.emitter.effect_in_scope(row, effect);
+        let status = self.emitter.scoped(
+            row,
+            &[&effect.expr],
+            quote_spanned!(at(effect.expr.span)=> __bt::Outcome::status(#value)),
+        );
+        self.polled(row, &quote!(let __status = #status;), start, exits);
+    }
+
+    pub(super) fn wait_until(&mut self, row: &Row, condition: &Expr, start: Label, exits: Exits) {
+        let condition = self.emitter.expression(row, condition);
+        let poll = quote!(let __ready: bool = #condition; let __status = if __ready { __bt::Success } else { __bt::Running };);
+        self.polled(row, &poll, start, exits);
+    }
+
+    /// A leaf that runs the same code, which sets `__status`, when it starts and when it resumes.
+    fn polled(&mut self, row: &Row, poll: &TokenStream, start: Label, exits: Exits) {
+        let label = self.flow.label();
+        let (report, goto, id) = (
+            Self::report_start(row),
+            self.flow.goto(label),
+            number(row.id),
+        );
+        self.flow.block(start, quote!(#report #goto));
+        let run = self.branch_on(
+            &quote!(__probe.result(#id, __status)),
+            &self.suspend(row, None),
+            exits,
+        );
+        self.flow.block(label, quote!(#poll #run));
+        self.resume_with(row, &quote!(__bt::clear(__m); #goto));
+    }
+
+    pub(super) fn constant(&mut self, row: &Row, status: Status, start: Label, exits: Exits) {
+        let (report, id) = (Self::report_start(row), number(row.id));
+        let code = if status == Status::Running {
+            let (result, running, suspend) = (
+                quote!(__probe.result(#id, __bt::Running);),
+                return_running(),
+                self.suspend(row, None),
+            );
+            self.resume_with(row, &quote!(#result #running));
+            quote!(#result #suspend)
+        } else {
+            self.finish(row, status == Status::Success, exits)
+        };
+        self.flow.block(start, quote!(#report #code));
+    }
+
+    /// It writes its slot only as it suspends, so it never has to put back another node's value.
+    pub(super) fn wait(&mut self, row: &Row, start: Label, exits: Exits) {
+        let (bind, report, now) = (
+            self.bind_argument(row, &quote!(__span)),
+            Self::report_start(row),
+            self.now(),
+        );
+        let (slot, id, finish) = (
+            Self::slot(row, 0),
+            number(row.id),
+            self.finish(row, true, exits),
+        );
+        let (result, running, suspend) = (
+            quote!(__probe.result(#id, __bt::Running);),
+            return_running(),
+            self.suspend(row, None),
+        );
+        let code = quote! {
+            #bind #report
+            let __now = #now;
+            let __deadline = __bt::timer::deadline(__span, __now);
+            if __now >= __deadline { #finish }
+            #slot = __deadline;
+            #result #suspend
+        };
+        self.flow.block(start, code);
+        self.resume_with(row, &quote!(if #now < #slot { #result #running } #slot = __bt::Duration::ZERO; __bt::clear(__m); #finish));
+    }
+}

@@ -1,0 +1,331 @@
+//! The functions that tick.
+//!
+//! Each node becomes a few blocks of a [`Flow`]: it is entered at a `start` label and leaves by one
+//! of its [`Exits`], or suspends by writing the state and returning `Running`. Plain sequences,
+//! selectors and inverts emit nothing: they only choose their children's labels.
+//!
+//! A resumed leaf is ticked in place. A new one is a local until it returns `Running`, so the state
+//! can still hold the leaf that it may displace.
+
+mod choices;
+mod decorators;
+mod flow;
+mod leaves;
+mod lists;
+mod nested;
+mod resume;
+mod slots;
+
+use std::collections::{HashMap, HashSet};
+
+use bt_model::Order;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+
+use super::names::function;
+use super::signatures::Signatures;
+use super::{Emitter, at, number};
+use crate::layout::{Row, Step, needs_clock, needs_random};
+use crate::syntax::Kind;
+use flow::{Flow, Label};
+use resume::Resume;
+
+/// Where a node goes when it finishes.
+#[derive(Clone, Copy)]
+struct Exits {
+    success: Label,
+    failure: Label,
+}
+
+impl Exits {
+    fn on(self, succeeded: bool) -> Label {
+        if succeeded {
+            self.success
+        } else {
+            self.failure
+        }
+    }
+}
+
+fn status(succeeded: bool) -> TokenStream {
+    if succeeded {
+        quote!(__bt::Success)
+    } else {
+        quote!(__bt::Failure)
+    }
+}
+
+fn return_running() -> TokenStream {
+    quote!(return __bt::Exit(__bt::Running))
+}
+
+/// The functions written so far.
+#[derive(Default)]
+struct Functions {
+    code: TokenStream,
+    parts: usize,
+    /// The function that starts each class of leaf.
+    starters: HashMap<(String, Vec<(Ident, bool)>), Ident>,
+}
+
+/// One function in the making.
+struct Body<'a> {
+    emitter: &'a Emitter<'a>,
+    rows: &'a [Row<'a>],
+    machine: usize,
+    functions: &'a mut Functions,
+    flow: Flow,
+    /// How to resume the places met since the last node that watches.
+    resumes: Vec<Resume>,
+    /// Leaves whose arguments the choice above them has evaluated.
+    prepared: HashSet<usize>,
+}
+
+impl Emitter<'_> {
+    pub(super) fn tick_functions(&self) -> TokenStream {
+        let mut functions = Functions {
+            code: self.context_services(),
+            ..Functions::default()
+        };
+        for (index, machine) in self.machines.iter().enumerate() {
+            self.tick_function(
+                &function("tick", machine.root),
+                index,
+                &machine.step,
+                true,
+                &mut functions,
+            );
+        }
+        functions.code
+    }
+
+    /// A function that resumes `step` if the machine is suspended in it, and starts it if not.
+    fn tick_function(
+        &self,
+        name: &Ident,
+        machine: usize,
+        step: &Step,
+        is_root: bool,
+        functions: &mut Functions,
+    ) {
+        let flow = Flow::new(step.is_oversized());
+        let mut body = Body {
+            emitter: self,
+            rows: self.rows,
+            machine,
+            functions,
+            flow,
+            resumes: Vec::new(),
+            prepared: HashSet::new(),
+        };
+        let (entry, exits) = (body.flow.label(), body.exits());
+        body.watched(step, entry, TokenStream::new(), exits);
+        for (succeeded, variant) in [(true, quote!(Succeeded)), (false, quote!(Failed))] {
+            let (state, ty, status) = (
+                self.state(machine),
+                &self.names.machines[machine].0,
+                status(succeeded),
+            );
+            let event = (is_root && machine == 0 && self.declaration.event_type.is_some())
+                .then(|| quote!(Self::__take_event(__memory);));
+            let record = is_root.then(|| quote!(#state = #ty::#variant;));
+            body.flow.block(
+                exits.on(succeeded),
+                quote!(#record #event return __bt::Exit(#status);),
+            );
+        }
+        let Signatures {
+            stores,
+            world,
+            outer,
+            ..
+        } = &self.signatures;
+        let (ty, ctx, code) = (
+            self.machine_type(machine),
+            &self.names.context,
+            body.flow.finish(),
+        );
+        let head = self.probed_fn(
+            name,
+            &quote!(__m: &mut #ty, #stores, #world, #outer),
+            &quote!(__bt::Exit),
+        );
+        functions
+            .code
+            .extend(quote!(#[inline] #head { let _ = &#ctx; #code }));
+    }
+
+    /// One function each for the time and for random numbers, so that a context that lacks them
+    /// gets one error, at the first node that asks.
+    fn context_services(&self) -> TokenStream {
+        let Signatures {
+            generics, bounds, ..
+        } = &self.signatures;
+        let context = &self.layout.generics.context;
+        let first = |needs: fn(&crate::syntax::Node) -> bool| {
+            self.rows
+                .iter()
+                .find(|row| needs(row.node))
+                .map(|row| at(row.node.span.span))
+        };
+        let now = first(needs_clock).map(|span| {
+            let call = quote_spanned!(span=> __bt::Clock::now(__ctx));
+            quote!(#[inline] fn __now<#generics>(__ctx: &mut #context) -> __bt::Duration #bounds { #call })
+        });
+        let draw = first(needs_random).map(|span| {
+            let call = quote_spanned!(span=> __bt::Random::random_u32(__ctx));
+            quote!(#[inline] fn __draw<#generics>(__ctx: &mut #context) -> u32 #bounds { #call })
+        });
+        quote!(#now #draw)
+    }
+}
+
+impl Body<'_> {
+    fn step(&mut self, step: &Step, start: Label, exits: Exits) {
+        let rows = self.rows;
+        match step {
+            Step::Call(step) => self.call(step, start, exits),
+            Step::Group(row, steps) => self.group(&rows[*row], steps, start, exits),
+            Step::Node(row, steps) => self.node(&rows[*row], steps, start, exits),
+        }
+    }
+
+    fn node(&mut self, row: &Row, steps: &[Step], start: Label, exits: Exits) {
+        let Exits { success, failure } = exits;
+        match &row.node.kind {
+            Kind::Leaf(value) => self.leaf(row, value, start, exits),
+            Kind::Condition(_) | Kind::Chance(_) | Kind::Invalid => self.instant(row, start, exits),
+            Kind::Action(effect) if row.place.is_some() => self.action(row, effect, start, exits),
+            Kind::Action(_) => self.instant(row, start, exits),
+            Kind::Constant(status) => self.constant(row, *status, start, exits),
+            Kind::Wait(_) => self.wait(row, start, exits),
+            Kind::WaitUntil(condition) => self.wait_until(row, condition, start, exits),
+            Kind::Subtree(subtree) => self.subtree(row, subtree, start, exits),
+            Kind::List(_, Order::Plain) => self.group(row, steps, start, exits),
+            Kind::List(goal, Order::Reactive) => {
+                self.reactive_list(row, *goal, steps, true, start, exits)
+            }
+            Kind::List(goal, Order::Shuffled) => self.shuffled(row, *goal, steps, start, exits),
+            Kind::PersistentSequence => self.persistent(row, steps, start, exits),
+            Kind::Each => self.each(row, steps, start, exits),
+            Kind::Parallel { .. } | Kind::ParallelEach { .. } | Kind::Custom(_) => {
+                self.branching(row, start, exits)
+            }
+            Kind::Random { .. } | Kind::Utility { .. } | Kind::If { .. } | Kind::Match { .. } => {
+                self.choice(row, steps, start, exits)
+            }
+            Kind::Events(_) => self.events(steps, start, exits),
+            Kind::Invert => self.step(
+                &steps[0],
+                start,
+                Exits {
+                    success: failure,
+                    failure: success,
+                },
+            ),
+            Kind::ForceSuccess => self.step(
+                &steps[0],
+                start,
+                Exits {
+                    success,
+                    failure: success,
+                },
+            ),
+            Kind::ForceFailure => self.step(
+                &steps[0],
+                start,
+                Exits {
+                    success: failure,
+                    failure,
+                },
+            ),
+            Kind::Passes(passes, count) => {
+                self.passes(row, *passes, count.as_ref(), &steps[0], start, exits)
+            }
+            Kind::Timeout(span) => self.timeout(row, span, &steps[0], start, exits),
+            Kind::Cooldown(span) => self.cooldown(row, span, &steps[0], start, exits),
+            Kind::Once => self.once(row, &steps[0], start, exits),
+            Kind::Finally(_) => self.finally(row, &steps[0], start, exits),
+        }
+    }
+
+    /// Gives `step` a function of its own, and returns the call.
+    fn part(&mut self, step: &Step) -> TokenStream {
+        let name = format_ident!("__part{}", self.functions.parts);
+        self.functions.parts += 1;
+        self.emitter
+            .tick_function(&name, self.machine, step, false, self.functions);
+        let arguments = &self.emitter.signatures.arguments;
+        quote!(Self::#name(__m, #arguments, __outer).0)
+    }
+
+    fn call(&mut self, step: &Step, start: Label, exits: Exits) {
+        let call = self.part(step);
+        let code = self.branch_on(&call, &return_running(), exits);
+        self.flow.block(start, code);
+        self.resume_at(step.tags(self.rows), start);
+    }
+
+    fn exits(&mut self) -> Exits {
+        Exits {
+            success: self.flow.label(),
+            failure: self.flow.label(),
+        }
+    }
+
+    /// Leaves by the exit that `status` names, or does `running`.
+    fn branch_on(
+        &mut self,
+        status: &TokenStream,
+        running: &TokenStream,
+        exits: Exits,
+    ) -> TokenStream {
+        let (success, failure) = (self.flow.goto(exits.success), self.flow.goto(exits.failure));
+        quote!(match #status { __bt::Success => #success, __bt::Failure => #failure, __bt::Running => { #running } })
+    }
+
+    fn report_start(row: &Row) -> TokenStream {
+        let id = number(row.id);
+        quote!(__probe.start(#id);)
+    }
+
+    /// Reports a node's result, and leaves by its exit.
+    fn finish(&mut self, row: &Row, succeeded: bool, exits: Exits) -> TokenStream {
+        let (id, status, goto) = (
+            number(row.id),
+            status(succeeded),
+            self.flow.goto(exits.on(succeeded)),
+        );
+        quote!(__probe.result(#id, #status); #goto)
+    }
+
+    /// Suspends the machine at a node's own place, after halting what that displaces.
+    fn suspend(&self, row: &Row, payload: Option<TokenStream>) -> TokenStream {
+        let (state, variant, running) = (
+            self.emitter.state(self.machine),
+            self.emitter.own_variant(row),
+            return_running(),
+        );
+        let payload = payload.map(|payload| quote!((#payload)));
+        let displace = self.displace(row);
+        quote!(#displace #state = #variant #payload; #running)
+    }
+
+    fn displace(&self, row: &Row) -> Option<TokenStream> {
+        let halt = row
+            .situation
+            .displacing
+            .then(|| self.emitter.halt_for(row))?;
+        Some(quote!(if __bt::running(__m) { #halt }))
+    }
+
+    fn now(&self) -> TokenStream {
+        let ctx = &self.emitter.names.context;
+        quote!(Self::__now(#ctx))
+    }
+
+    fn draw(&self) -> TokenStream {
+        let ctx = &self.emitter.names.context;
+        quote!(Self::__draw(#ctx))
+    }
+}

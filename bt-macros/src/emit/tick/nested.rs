@@ -1,0 +1,321 @@
+//! Places that hold other machines: `parallel`, `custom` and `subtree`.
+//!
+//! An exclusive leaf inside one may displace a leaf of a machine further out. Each level wraps the
+//! `__outer` closure that it was given, to halt its own machine too.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::flow::Label;
+use super::resume::Resume;
+use super::{Body, Exits, return_running};
+use crate::emit::names::{function, memory_field, spill_field};
+use crate::emit::signatures::Signatures;
+use crate::emit::{Emitter, number};
+use crate::layout::Row;
+use crate::syntax::{Kind, Subtree, Value, expressions};
+
+impl Body<'_> {
+    /// A `parallel` or a `custom`.
+    pub(super) fn branching(&mut self, row: &Row, start: Label, exits: Exits) {
+        let emitter = self.emitter;
+        self.functions.code.extend(emitter.branching_function(row));
+        let (name, arguments, id) = (
+            function("branches", row.id),
+            &emitter.signatures.arguments,
+            number(row.id),
+        );
+        let call = |own: TokenStream, branches: TokenStream| quote!(Self::#name(#own, #branches, #arguments, __outer).0);
+        let (report, idle, field) = (
+            Self::report_start(row),
+            Emitter::idle_branches(row),
+            spill_field(row),
+        );
+        let (variant, settled) = (emitter.own_variant(row), self.settle(&[(row, exits)]));
+        let (suspend, arm) = if row.spilled {
+            let (suspend, call) = (
+                self.suspend(row, None),
+                call(quote!(__bt::None), quote!(&mut __branches)),
+            );
+            let resume = quote! {
+                let mut __branches = __bt::replace(&mut __memory.#field, #idle);
+                let __status = #call;
+                if let __bt::Running = __status { __memory.#field = __branches; }
+            };
+            (
+                quote!(__memory.#field = __branches; #suspend),
+                quote!(#variant => { #resume #settled }),
+            )
+        } else {
+            let call = call(quote!(__bt::None), quote!(__branches));
+            (
+                self.suspend(row, Some(quote!(__branches))),
+                quote!(#variant(__branches) => { let __status = #call; #settled }),
+            )
+        };
+        let fresh = call(quote!(__bt::Some(&mut *__m)), quote!(&mut __branches));
+        let run = self.branch_on(&quote!(__probe.result(#id, __status)), &suspend, exits);
+        self.flow.block(
+            start,
+            quote!(#report let mut __branches = #idle; let __status = #fresh; #run),
+        );
+        self.resumes.push(Resume::Arm(arm));
+    }
+
+    /// The statements that give a subtree its values, where their scope is open.
+    pub(super) fn assign_inputs(&self, row: &Row, subtree: &Subtree) -> TokenStream {
+        let field = memory_field(row);
+        let assign = |(variable, value): &(proc_macro2::Ident, crate::syntax::Expr)| {
+            let value = self.emitter.in_scope(row, value, &row.bound);
+            quote!(__subtrees.#field.blackboard_mut().#variable = #value;)
+        };
+        subtree.inputs.iter().map(assign).collect()
+    }
+
+    /// Starting and resuming share one call, so that the subtree is inlined once.
+    pub(super) fn subtree(&mut self, row: &Row, subtree: &Subtree, start: Label, exits: Exits) {
+        let (emitter, run) = (self.emitter, self.flow.label());
+        self.functions
+            .code
+            .extend(emitter.subtree_function(row, subtree));
+        let inputs = (!self.prepared.contains(&row.id)).then(|| {
+            emitter.scoped(
+                row,
+                &expressions(&row.node.kind),
+                self.assign_inputs(row, subtree),
+            )
+        });
+        let (report, goto) = (Self::report_start(row), self.flow.goto(run));
+        self.flow.block(start, quote!(#inputs #report #goto));
+
+        let (name, arguments, id, tag) = (
+            function("subtree", row.id),
+            &emitter.signatures.arguments,
+            number(row.id),
+            number(row.tags.start),
+        );
+        let (suspend, running) = (self.suspend(row, None), return_running());
+        let run_code = self.branch_on(
+            &quote!(__status),
+            &quote!(if __resumed { #running } #suspend),
+            exits,
+        );
+        let code = quote! {
+            let __resumed = __bt::tag(__m) == #tag;
+            let __status = Self::#name(__m, #arguments, __outer);
+            __probe.result(#id, __status);
+            if __resumed && __status != __bt::Running { __bt::clear(__m); }
+            #run_code
+        };
+        self.flow.block(run, code);
+        self.resume_at(row.tags.clone(), run);
+    }
+}
+
+impl Emitter<'_> {
+    fn halt_lent(&self, row: &Row) -> TokenStream {
+        let (halt, arguments, id) = (
+            function("halt", self.machines[row.machine].root),
+            &self.signatures.arguments,
+            number(row.id),
+        );
+        quote!(Self::#halt(__m, #arguments, #id);)
+    }
+
+    fn subtree_function(&self, row: &Row, subtree: &Subtree) -> Option<TokenStream> {
+        let Signatures {
+            stores,
+            world,
+            outer,
+            arguments,
+            ..
+        } = &self.signatures;
+        let (ty, ctx, (_, lent)) = (
+            self.machine_type(row.machine),
+            &self.names.context,
+            self.names.subtrees.as_ref()?,
+        );
+        let head = self.probed_fn(
+            &function("subtree", row.id),
+            &quote!(__m: &mut #ty, #stores, #world, #outer),
+            &quote!(__bt::Status),
+        );
+        let (field, id, tag, as_subtree) = (
+            memory_field(row),
+            number(row.id),
+            number(row.tags.start),
+            self.as_subtree(subtree),
+        );
+        let halt = row.situation.displacing.then(|| self.halt_lent(row));
+        let halt =
+            halt.map(|halt| quote!(if __bt::running(__m) && __bt::tag(__m) != #tag { #halt }));
+        let outputs = subtree.outputs.iter().map(|(theirs, ours)| {
+            quote!(if __status != __bt::Running { __bt::Clone::clone_from(&mut __memory.blackboard.#ours, &__subtree.blackboard().#theirs); })
+        });
+        Some(quote! {
+            #[inline]
+            #head {
+                let __subtrees = &mut #lent::of(__subtrees);
+                let __subtree = __bt::handed(&mut __subtrees.#field);
+                let __scope = __probe.enter(#id);
+                let __status = #as_subtree::run(__subtree, #ctx, __probe, &mut |#ctx, __probe| {
+                    let __inner = __probe.switch(__scope);
+                    #halt
+                    __outer(#arguments);
+                    __probe.switch(__inner);
+                });
+                __probe.switch(__scope);
+                #(#outputs)*
+                __status
+            }
+        })
+    }
+
+    /// `__own` is the machine around the node when it starts, and `None` when it resumes.
+    fn branching_function(&self, row: &Row) -> TokenStream {
+        let Signatures {
+            stores,
+            world,
+            outer,
+            arguments,
+            ..
+        } = &self.signatures;
+        let (own, branches) = (self.machine_type(row.machine), self.branches_type(row));
+        let params = quote!(mut __own: __bt::Option<&mut #own>, __branches: &mut #branches, #stores, #world, #outer);
+        let head = self.probed_fn(&function("branches", row.id), &params, &quote!(__bt::Exit));
+        let wrap = row.situation.displacing.then(|| {
+            let (halt, signature) = (self.halt_lent(row), &self.signatures.outer_parameters);
+            quote! {
+                let __outer = &mut |#signature| {
+                    if let __bt::Some(__m) = __own.as_deref_mut() { if __bt::running(__m) { #halt } }
+                    __outer(#arguments);
+                };
+            }
+        });
+        let code = match &row.node.kind {
+            Kind::Custom(value) => self.custom(row, value),
+            _ => self.parallel(row),
+        };
+        quote!(#[inline] #head { let __starting = __own.is_some(); #wrap #code })
+    }
+
+    fn tick_branch(&self, child: &Row, machine: &TokenStream) -> TokenStream {
+        let (tick, arguments) = (function("tick", child.id), &self.signatures.arguments);
+        quote!(__bt::ticked(Self::#tick(&mut #machine, #arguments, __outer).0, &#machine, __probe))
+    }
+
+    fn halt_running_branches(&self, row: &Row) -> TokenStream {
+        let (halt, arguments) = (
+            function("halt_branches", row.id),
+            &self.signatures.lent_arguments,
+        );
+        quote!(Self::#halt(__branches, #arguments);)
+    }
+
+    fn parallel(&self, row: &Row) -> TokenStream {
+        let count = row.children.len();
+        let (success, failure, waits) = match &row.node.kind {
+            Kind::Parallel { success, failure } => (
+                success.of(count),
+                failure.as_ref().map(|failure| failure.of(count)),
+                false,
+            ),
+            Kind::ParallelEach { success } => (success.of(count), None, true),
+            _ => (count, None, false),
+        };
+        let out_of_reach = (count + 1).saturating_sub(success);
+        let [success, failure, count] = [
+            success,
+            failure.map_or(out_of_reach, |failure| failure.min(out_of_reach)),
+            count,
+        ]
+        .map(number);
+        let decide = (!waits)
+            .then(|| quote!(if __succeeded >= #success || __failed >= #failure { break 'decided }));
+        let machines: Vec<TokenStream> = self.branches(row).map(|(_, machine)| machine).collect();
+        let ticks = self.branches(row).map(|(child, machine)| {
+            let tick = self.tick_branch(child, &machine);
+            quote! {
+                if __starting || __bt::running(&#machine) {
+                    match #tick {
+                        __bt::Success => { __succeeded += 1; #decide }
+                        __bt::Failure => { __failed += 1; #decide }
+                        __bt::Running => {}
+                    }
+                }
+            }
+        });
+        let run = if waits {
+            quote!(#(#ticks)* if __succeeded + __failed < #count { return __bt::Exit(__bt::Running) })
+        } else {
+            let halt = self.halt_running_branches(row);
+            quote!('decided: { #(#ticks)* return __bt::Exit(__bt::Running) } #halt)
+        };
+        quote! {
+            let (mut __succeeded, mut __failed) = (0_u32, 0_u32);
+            #(__succeeded += __bt::succeeded(&#machines) as u32; __failed += __bt::failed(&#machines) as u32;)*
+            #run
+            __bt::Exit(if __succeeded >= #success { __bt::Success } else { __bt::Failure })
+        }
+    }
+
+    /// The control is taken out of the memory while it runs, as its children need all of that.
+    /// So are its ports, which go back into the blackboard around each call to a child.
+    fn custom(&self, row: &Row, value: &Value) -> TokenStream {
+        let Signatures {
+            lent_arguments,
+            store_arguments,
+            ..
+        } = &self.signatures;
+        let (field, ty, ctx) = (memory_field(row), &value.ty, &self.names.context);
+        let (control, context, build) = (
+            self.as_control(value),
+            self.context_of(value),
+            self.expression(row, &value.expr),
+        );
+        let variables: Vec<_> = value.ports.iter().map(|port| &port.variable).collect();
+        let locals: Vec<_> = (0..variables.len())
+            .map(|index| format_ident!("__port{index}"))
+            .collect();
+        let members = (1..=variables.len()).map(number);
+        let swap = quote!(#(__bt::swap(&mut __memory.blackboard.#variables, __with.#members);)*);
+        let (with, inner) = if variables.is_empty() {
+            (quote!(&mut *#ctx), quote!(__with))
+        } else {
+            (
+                quote!(&mut (&mut *#ctx, #(&mut #locals),*)),
+                quote!(&mut *__with.0),
+            )
+        };
+        let running = self
+            .branches(row)
+            .map(|(_, machine)| quote!(__bt::running(&#machine)));
+        let requests = self.branches(row).map(|(child, machine)| {
+            let (position, tick, halt) = (number(child.position), self.tick_branch(child, &machine), function("halt", child.id));
+            let (first, end) = (number(child.id), number(child.end));
+            quote! {
+                (__bt::Request::Tick, #position) => __status = #tick,
+                (__bt::Request::Halt, #position) => Self::#halt(&mut #machine, #lent_arguments, __bt::NO_NODE),
+                (__bt::Request::Reset, #position) => Self::__forget(#store_arguments, #first..#end),
+            }
+        });
+        let halt = self.halt_running_branches(row);
+        quote! {
+            let mut __control: #ty = match __memory.#field.take() { __bt::Some(__control) => __control, __bt::None => #build };
+            #(let mut #locals = __bt::take(&mut __memory.blackboard.#variables);)*
+            if __starting { #control::start(&mut __control, #with); }
+            let __status = #control::tick(&mut __control, #with, &mut __bt::Kids::new([#(#running),*], |__request, __index, __with: &mut #context| {
+                let mut __status = __bt::Failure;
+                #swap
+                let #ctx = #inner;
+                match (__request, __index) { #(#requests)* _ => {} }
+                #swap
+                __status
+            }));
+            #(__memory.blackboard.#variables = #locals;)*
+            if __status != __bt::Running { #halt }
+            if __status == __bt::Running || #control::KEEP { __memory.#field = __bt::Some(__control); }
+            __bt::Exit(__status)
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! The jump to the running place.
+//!
+//! A function begins with one, and so does each child of a node that watches. It goes past every
+//! plain composite, to a place or to the next watcher.
+
+use std::ops::Range;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::flow::Label;
+use super::{Body, Exits, return_running};
+use crate::emit::names::range_pattern;
+use crate::emit::{Emitter, number};
+use crate::layout::{Row, Step};
+use crate::syntax::Kind;
+
+pub(super) enum Resume {
+    /// A user's leaf, in this row.
+    Leaf(usize, Exits),
+    /// A finished arm of the match on the state.
+    Arm(TokenStream),
+    /// A block that takes over at any of these tags.
+    Jump(Range<usize>, Label),
+}
+
+impl Body<'_> {
+    pub(super) fn resume_at(&mut self, tags: Range<usize>, label: Label) {
+        if !tags.is_empty() {
+            self.resumes.push(Resume::Jump(tags, label));
+        }
+    }
+
+    /// Resumes a place that has no payload with `code`.
+    pub(super) fn resume_with(&mut self, row: &Row, code: &TokenStream) {
+        let variant = self.emitter.own_variant(row);
+        self.resumes
+            .push(Resume::Arm(quote!(#variant => { #code })));
+    }
+
+    /// Emits `step` behind a block at `entry` that does `first`, and then resumes or starts it.
+    pub(super) fn watched(&mut self, step: &Step, entry: Label, first: TokenStream, exits: Exits) {
+        let start = self.flow.label();
+        self.watched_from(step, entry, first, start, exits);
+    }
+
+    /// As [`watched`](Self::watched), for a caller that also jumps straight to `start`.
+    pub(super) fn watched_from(
+        &mut self,
+        step: &Step,
+        entry: Label,
+        mut first: TokenStream,
+        start: Label,
+        exits: Exits,
+    ) {
+        let reserved = self.flow.reserve(entry);
+        let outer = std::mem::take(&mut self.resumes);
+        self.step(step, start, exits);
+        let resumes = std::mem::replace(&mut self.resumes, outer);
+        first.extend(self.dispatch(resumes, start));
+        self.flow.fill(reserved, first);
+    }
+
+    fn dispatch(&mut self, resumes: Vec<Resume>, start: Label) -> TokenStream {
+        let rows = self.rows;
+        let (mut leaves, mut arms, mut jumps) = (Vec::new(), Vec::new(), Vec::new());
+        for resume in resumes {
+            match resume {
+                Resume::Leaf(row, exits) => leaves.push((&rows[row], exits)),
+                Resume::Arm(arm) => arms.push(arm),
+                Resume::Jump(_, label) if label == start => {}
+                Resume::Jump(tags, label) => {
+                    let (tags, goto) = (range_pattern(&tags), self.flow.goto(label));
+                    jumps.push(quote!(#tags => #goto,));
+                }
+            }
+        }
+        arms.extend(
+            Emitter::leaf_classes(leaves)
+                .iter()
+                .map(|class| self.resume_leaves(class)),
+        );
+        let (state, start) = (self.emitter.state(self.machine), self.flow.goto(start));
+        let by_place = (!arms.is_empty()).then(|| quote!(match &mut #state { #(#arms)* _ => {} }));
+        if jumps.is_empty() {
+            quote!(#by_place #start)
+        } else {
+            quote!(#by_place match __bt::tag(__m) { #(#jumps)* _ => #start })
+        }
+    }
+
+    /// One arm for all the leaves of a type: while they run, which one it is does not matter.
+    fn resume_leaves(&mut self, class: &[(&Row, Exits)]) -> TokenStream {
+        let Kind::Leaf(value) = &class[0].0.node.kind else {
+            return TokenStream::new();
+        };
+        let (action, context) = (
+            self.emitter.as_action(value),
+            self.emitter.context_for(value),
+        );
+        let variants: Vec<TokenStream> = class
+            .iter()
+            .map(|(row, _)| self.emitter.own_variant(row))
+            .collect();
+        let settled = self.settle(class);
+        quote!(#(#variants(__leaf))|* => { let __status = #action::tick(__leaf, #context); #settled })
+    }
+
+    /// Goes on from whichever of `places` was resumed and gave `__status`.
+    pub(super) fn settle(&mut self, places: &[(&Row, Exits)]) -> TokenStream {
+        let mut arms = TokenStream::new();
+        for (index, (row, exits)) in places.iter().enumerate() {
+            let tag = number(row.tags.start);
+            let tag = if index + 1 == places.len() {
+                quote!(_)
+            } else {
+                quote!(#tag)
+            };
+            let (success, failure) = (self.flow.goto(exits.success), self.flow.goto(exits.failure));
+            arms.extend(quote!((#tag, __bt::Success) => #success, (#tag, _) => #failure,));
+        }
+        let running = return_running();
+        quote!(match __bt::settle(__m, __probe, __status) { (_, __bt::Running) => #running, #arms })
+    }
+}

@@ -1,0 +1,241 @@
+//! `wake` and `shift_clock`: the two walks over a tree's timers.
+//!
+//! Neither takes a context, yet both call leaves through `Action<Context>`. A `PhantomData`
+//! argument carries the context's type, and the bounds that a borrow of it implies.
+
+use bt_model::Status;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+use super::Emitter;
+use super::names::{function, memory_field, range_pattern, slot_field, spill_field};
+use super::signatures::Signatures;
+use crate::layout::{Row, SlotType};
+use crate::syntax::Kind;
+
+impl Emitter<'_> {
+    pub(super) fn timer_methods(&self) -> TokenStream {
+        // Elided lifetimes stay elided, as no argument would bound their names.
+        let generics = &self.layout.generics;
+        let params = &generics.of_methods[generics.elided..];
+        let context = self
+            .declaration
+            .context
+            .as_ref()
+            .map_or_else(|| quote!(()), |context| context.ty.to_token_stream());
+        let (context, bounds) = if generics.elided == 0 {
+            (generics.context.clone(), self.signatures.bounds.clone())
+        } else {
+            let names_elided = |bound: &&TokenStream| bound.to_string().contains("'__ctx");
+            let lifetimes = &generics.of_methods[..generics.elided];
+            let bounds = generics.method_bounds.iter().map(|bound| {
+                let binder = names_elided(&bound).then(|| quote!(for<#(#lifetimes),*>));
+                quote!(#binder #bound)
+            });
+            (context, quote!(where #(#bounds,)*))
+        };
+        quote! {
+            /// When the next tick can matter. Skipping earlier ones changes nothing that a leaf sees.
+            #[inline]
+            #[must_use]
+            pub fn wake<#(#params),*>(&self) -> __bt::Wake #bounds {
+                self.__wake(__bt::PhantomData::<&#context>)
+            }
+
+            /// Moves every timer onto a clock with another origin, as after loading a save.
+            pub fn shift_clock<#(#params),*>(&mut self, shift: __bt::ClockShift) #bounds {
+                self.__shift(shift, __bt::PhantomData::<&#context>);
+            }
+        }
+    }
+
+    /// The same two calls, under the names that a trait gives them.
+    pub(super) fn timer_delegates(&self, wake: &TokenStream, shift: &TokenStream) -> TokenStream {
+        let context = &self.layout.generics.context;
+        quote! {
+            #[inline]
+            fn #wake(&self) -> __bt::Wake { self.__wake(__bt::PhantomData::<&#context>) }
+            #[inline]
+            fn #shift(&mut self, __shift: __bt::ClockShift) { self.__shift(__shift, __bt::PhantomData::<&#context>); }
+        }
+    }
+
+    pub(super) fn timer_functions(&self) -> TokenStream {
+        let Signatures {
+            generics,
+            bounds,
+            store_arguments,
+            ..
+        } = &self.signatures;
+        let context = &self.layout.generics.context;
+        let marker = quote!(__context: __bt::PhantomData<&#context>);
+        let (open, open_mut) = (
+            self.open_self(&quote!(self), &quote!(&)),
+            self.open_self(&quote!(self), &quote!(&mut)),
+        );
+        let (wake, shift) = (function("wake", 0), function("shift", 0));
+        let stored = self.rows.iter().map(|row| self.shift_stored(row));
+        let machines = (0..self.machines.len()).map(|machine| {
+            let (wake, shift) = (
+                self.wake_machine(machine, &marker),
+                self.shift_machine(machine, &marker),
+            );
+            quote!(#wake #shift)
+        });
+        quote! {
+            #[inline]
+            fn __wake<#generics>(&self, #marker) -> __bt::Wake #bounds {
+                #open
+                Self::#wake(__m, #store_arguments, __context)
+            }
+
+            #[inline]
+            fn __shift<#generics>(&mut self, __shift: __bt::ClockShift, #marker) #bounds {
+                #open_mut
+                Self::#shift(__m, __shift, __context);
+                #(#stored)*
+            }
+
+            #(#machines)*
+        }
+    }
+
+    fn wake_machine(&self, index: usize, marker: &TokenStream) -> TokenStream {
+        let Signatures {
+            generics,
+            bounds,
+            shared_stores,
+            ..
+        } = &self.signatures;
+        let machine = &self.machines[index];
+        let (name, ty, state) = (
+            function("wake", machine.root),
+            self.machine_type(index),
+            self.state(index),
+        );
+        let sleepers = || self.places(index).filter(|row| !row.situation.watched);
+        let leaves = self
+            .leaf_arms(sleepers())
+            .into_iter()
+            .map(|(value, pattern)| {
+                let action = self.as_action(value);
+                quote!(#pattern => #action::wake(__leaf),)
+            });
+        let others = sleepers().filter_map(|row| self.wake_place(row));
+        let deadlines = machine.slots.iter().enumerate().filter(|(_, slot)| slot.ty == SlotType::Deadline).filter_map(|(index, slot)| {
+            let tags = slot.users.iter().map(|&user| &self.rows[user].tags).filter(|tags| !tags.is_empty());
+            let (tags, field): (Vec<_>, _) = (tags.map(range_pattern).collect(), slot_field(index));
+            (!tags.is_empty()).then(|| {
+                quote!(let __wake = if let #(#tags)|* = __bt::tag(__m) { __bt::min(__wake, __bt::Wake::At(__m.#field)) } else { __wake };)
+            })
+        });
+        quote! {
+            #[inline]
+            fn #name<#generics>(__m: &#ty, #shared_stores, #marker) -> __bt::Wake #bounds {
+                let __wake = match &#state { #(#leaves)* #(#others)* _ => __bt::Wake::Now };
+                #(#deadlines)*
+                __wake
+            }
+        }
+    }
+
+    fn wake_place(&self, row: &Row) -> Option<TokenStream> {
+        let (variant, field) = (self.own_variant(row), memory_field(row));
+        let answer = match &row.node.kind {
+            Kind::Wait(_) | Kind::Constant(Status::Running) => {
+                return Some(quote!(#variant => __bt::Wake::OnEvent,));
+            }
+            Kind::Subtree(subtree) => {
+                let subtree = self.as_subtree(subtree);
+                return Some(quote!(#variant => #subtree::next_wake(&__subtrees.#field),));
+            }
+            Kind::Custom(value) => {
+                let control = self.as_control(value);
+                quote!(match &__memory.#field { __bt::Some(__control) => #control::wake(__control, __wake), __bt::None => __bt::Wake::Now })
+            }
+            _ => row.has_branches().then(|| quote!(__wake))?,
+        };
+        let ((pattern, bind), stores) = (
+            self.match_branches(row, &quote!(&)),
+            &self.signatures.store_arguments,
+        );
+        let branches = self.branches(row).map(|(child, machine)| {
+            let wake = function("wake", child.id);
+            quote!(if __bt::running(&#machine) { __wake = __bt::min(__wake, Self::#wake(&#machine, #stores, __context)); })
+        });
+        Some(
+            quote!(#pattern => { #bind let mut __wake = __bt::Wake::OnEvent; #(#branches)* #answer }),
+        )
+    }
+
+    fn shift_machine(&self, index: usize, marker: &TokenStream) -> TokenStream {
+        let Signatures {
+            generics, bounds, ..
+        } = &self.signatures;
+        let machine = &self.machines[index];
+        let (name, ty, state) = (
+            function("shift", machine.root),
+            self.machine_type(index),
+            self.state(index),
+        );
+        let leaves = self
+            .leaf_arms(self.places(index))
+            .into_iter()
+            .map(|(value, pattern)| {
+                let action = self.as_action(value);
+                quote!(#pattern => #action::shift_clock(__leaf, __shift),)
+            });
+        let nested = self
+            .places(index)
+            .filter(|row| row.has_branches() && !row.spilled)
+            .map(|row| {
+                let (variant, branches) = (self.own_variant(row), self.shift_branches(row));
+                quote!(#variant(__branches) => { #branches })
+            });
+        let deadlines = machine
+            .slots
+            .iter()
+            .enumerate()
+            .filter(|(_, slot)| slot.ty == SlotType::Deadline)
+            .map(|(index, _)| slot_field(index));
+        quote! {
+            #[inline]
+            fn #name<#generics>(__m: &mut #ty, __shift: __bt::ClockShift, #marker) #bounds {
+                match &mut #state { #(#leaves)* #(#nested)* _ => {} }
+                #(__bt::timer::shift(&mut __m.#deadlines, __shift);)*
+            }
+        }
+    }
+
+    fn shift_branches(&self, row: &Row) -> TokenStream {
+        let shift = |(child, machine): (&Row, TokenStream)| {
+            let shift = function("shift", child.id);
+            quote!(Self::#shift(&mut #machine, __shift, __context);)
+        };
+        self.branches(row).map(shift).collect()
+    }
+
+    /// Shifts what a node keeps outside the machines, whether or not it is running.
+    fn shift_stored(&self, row: &Row) -> TokenStream {
+        let mut code = match &row.node.kind {
+            Kind::Cooldown(_) => {
+                let field = memory_field(row);
+                quote!(__bt::timer::shift(&mut __memory.#field, __shift);)
+            }
+            Kind::Subtree(subtree) => {
+                let (subtree, field) = (self.as_subtree(subtree), memory_field(row));
+                quote!(#subtree::shift(&mut __subtrees.#field, __shift);)
+            }
+            Kind::Custom(value) => {
+                let (control, field) = (self.as_control(value), memory_field(row));
+                quote!(if let __bt::Some(__control) = &mut __memory.#field { #control::shift_clock(__control, __shift); })
+            }
+            _ => TokenStream::new(),
+        };
+        if row.spilled {
+            let (field, branches) = (spill_field(row), self.shift_branches(row));
+            code.extend(quote!(let __branches = &mut __memory.#field; #branches));
+        }
+        code
+    }
+}

@@ -1,0 +1,382 @@
+//! The struct, its state enums, its blackboard and its memory.
+//!
+//! Users' derives reach all of them, so they hold only `core`'s types and the user's.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::names::{memory_field, slot_field, slot_type, spill_field};
+use super::{Emitter, number};
+use crate::layout::{FIRST_PLACE, Place, Row, SlotType};
+use crate::syntax::{Kind, Reach, Variable};
+
+/// A field of a generated struct, with its value in a new tree.
+pub(super) struct Field {
+    pub(super) name: Ident,
+    ty: TokenStream,
+    pub(super) initial: TokenStream,
+}
+
+impl Field {
+    fn new(name: Ident, (ty, initial): (TokenStream, TokenStream)) -> Self {
+        Self { name, ty, initial }
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn types(&self) -> TokenStream {
+        let crate::syntax::Declaration {
+            visibility, name, ..
+        } = self.declaration;
+        let generics = &self.layout.generics.of_types;
+        let (bounds, arguments) = (&generics.where_clause, &self.names.arguments);
+        let attributes = self.attributes(&[Reach::Struct, Reach::Types, Reach::Everything]);
+        let outline = self.outline();
+        let (machine, memory) = (self.machine_type(0), &self.names.memory);
+        let subtrees_field = self
+            .names
+            .subtrees
+            .as_ref()
+            .map(|(owned, _)| quote!(subtrees: #owned #arguments,));
+        let subtrees = self
+            .names
+            .subtrees
+            .as_ref()
+            .map(|(owned, _)| self.hidden_struct(owned, &self.subtree_fields()));
+        let machines = (0..self.machines.len()).map(|machine| self.machine(machine));
+        let (blackboard, memory_struct) = (
+            self.blackboard(),
+            self.hidden_struct(memory, &self.memory_fields()),
+        );
+        quote! {
+            #attributes
+            #[doc = #outline]
+            #visibility struct #name #generics #bounds {
+                machine: #machine,
+                memory: #memory #arguments,
+                #subtrees_field
+            }
+            #(#machines)*
+            #blackboard
+            #memory_struct
+            #subtrees
+        }
+    }
+
+    /// The attributes, visibility, name and generics of a type that the user's derives reach.
+    fn type_head(
+        &self,
+        attributes: &TokenStream,
+        keyword: &TokenStream,
+        name: &Ident,
+    ) -> TokenStream {
+        let (generics, visibility) = (&self.layout.generics.of_types, &self.declaration.visibility);
+        let (bounds, shared) = (
+            &generics.where_clause,
+            self.attributes(&[Reach::Types, Reach::Everything]),
+        );
+        quote!(#attributes #shared #visibility #keyword #name #generics #bounds)
+    }
+
+    /// A type that uses every generic parameter, if there are any.
+    fn marker(&self) -> Option<TokenStream> {
+        let generics = &self.layout.generics.of_types;
+        let lifetimes = generics
+            .lifetimes()
+            .map(|param| &param.lifetime)
+            .map(|lifetime| quote!(&#lifetime ()));
+        let types = generics
+            .type_params()
+            .map(|param| &param.ident)
+            .map(|ty| quote!(::core::marker::PhantomData<#ty>));
+        let uses: Vec<TokenStream> = lifetimes.chain(types).collect();
+        (!uses.is_empty()).then(|| quote!(::core::marker::PhantomData<(#(#uses,)*)>))
+    }
+
+    fn marker_field(&self) -> Option<Field> {
+        self.marker().map(|marker| {
+            Field::new(
+                format_ident!("__marker"),
+                (marker, quote!(__bt::PhantomData)),
+            )
+        })
+    }
+
+    fn hidden_struct(&self, name: &Ident, fields: &[Field]) -> TokenStream {
+        let head = self.type_head(&quote!(#[doc(hidden)]), &quote!(struct), name);
+        let fields = fields
+            .iter()
+            .map(|Field { name, ty, .. }| quote!(#name: #ty));
+        quote!(#head { #(#fields,)* })
+    }
+
+    pub(super) fn initial_value(name: &Ident, fields: &[Field]) -> TokenStream {
+        let fields = fields
+            .iter()
+            .map(|Field { name, initial, .. }| quote!(#name: #initial));
+        quote!(#name { #(#fields,)* })
+    }
+
+    fn machine(&self, machine: usize) -> TokenStream {
+        let (state, outer) = &self.names.machines[machine];
+        let places = &self.machines[machine].places;
+        // An explicit tag is a byte bigger than a niche, but quicker to test.
+        let tag = if FIRST_PLACE + places.len() < 0xFF {
+            quote!(u8)
+        } else {
+            quote!(u32)
+        };
+        let tag = if (0xFF..0xFFFF).contains(&(FIRST_PLACE + places.len())) {
+            quote!(u16)
+        } else {
+            tag
+        };
+        let document = |text: &str| (machine == 0).then(|| quote!(#[doc = #text]));
+        let attributes = match document(&format!(
+            "Where a `{}` is suspended.",
+            self.declaration.name
+        )) {
+            Some(doc) => quote!(#doc #[non_exhaustive] #[repr(#tag)]),
+            None => quote!(#[doc(hidden)] #[repr(#tag)]),
+        };
+        let head = self.type_head(&attributes, &quote!(enum), state);
+        let variants = places.iter().map(|place| {
+            let (doc, name, payload) = (
+                document(&self.place_doc(place)),
+                &place.variant,
+                self.payload(place),
+            );
+            let payload = payload.map(|payload| quote!((#payload)));
+            quote!(#doc #name #payload)
+        });
+        let [idle, succeeded, failed] = [
+            "Not started, or halted.",
+            "The last tick succeeded.",
+            "The last tick failed.",
+        ]
+        .map(document);
+        let never = self
+            .marker()
+            .map(|marker| quote!(#[doc(hidden)] __Never(::core::convert::Infallible, #marker),));
+        let outer = outer
+            .as_ref()
+            .map(|outer| self.hidden_struct(outer, &self.machine_fields(machine)));
+        quote! {
+            #head { #idle Idle, #succeeded Succeeded, #failed Failed, #(#variants,)* #never }
+            #outer
+        }
+    }
+
+    fn place_doc(&self, place: &Place) -> String {
+        let node = self.rows[place.row].node;
+        let source = super::describe::one_line(&node.source).replace('`', "'");
+        match node.kind {
+            _ if place.pending => {
+                format!("An event was accepted, and `{source}` starts on the next tick.")
+            }
+            Kind::Passes(..) => format!("Between two passes of `{source}`."),
+            _ => format!("Running `{source}`."),
+        }
+    }
+
+    fn payload(&self, place: &Place) -> Option<TokenStream> {
+        let row = &self.rows[place.row];
+        match &row.node.kind {
+            _ if place.pending => None,
+            Kind::Leaf(value) => Some(value.ty.clone()),
+            _ => (row.has_branches() && !row.spilled).then(|| self.branches_type(row)),
+        }
+    }
+
+    fn machine_fields(&self, machine: usize) -> Vec<Field> {
+        let (state, arguments) = (&self.names.machines[machine].0, &self.names.arguments);
+        let state = Field::new(
+            format_ident!("state"),
+            (quote!(#state #arguments), quote!(#state::Idle)),
+        );
+        let slots = self.machines[machine].slots.iter().enumerate();
+        std::iter::once(state)
+            .chain(slots.map(|(index, slot)| Field::new(slot_field(index), slot_type(slot.ty))))
+            .collect()
+    }
+
+    fn blackboard(&self) -> TokenStream {
+        let variables = &self.declaration.tree.variables;
+        let doc = format!("The variables of a `{}`.", self.declaration.name);
+        let attributes = if variables.is_empty() {
+            quote!(#[doc(hidden)])
+        } else {
+            quote!(#[doc = #doc])
+        };
+        let head = self.type_head(&attributes, &quote!(struct), &self.names.blackboard);
+        let fields = variables.iter().map(
+            |Variable {
+                 attributes,
+                 name,
+                 ty,
+                 ..
+             }| {
+                let doc = format!("The variable `{name}`.");
+                let is_documented = crate::tokens::mentions(attributes, &format_ident!("doc"));
+                let doc = (!is_documented).then(|| quote!(#[doc = #doc]));
+                quote!(#attributes #doc pub #name: #ty)
+            },
+        );
+        let marker = self.marker().map(|marker| quote!(__marker: #marker,));
+        quote!(#head { #(#fields,)* #marker })
+    }
+
+    /// What a node remembers between its runs.
+    pub(super) fn memory_of(row: &Row) -> Option<Field> {
+        let optional = |ty: &TokenStream| (quote!(::core::option::Option<#ty>), quote!(__bt::None));
+        let typed = match &row.node.kind {
+            Kind::Cooldown(_) => slot_type(SlotType::Deadline),
+            Kind::Once => optional(&quote!(::core::primitive::bool)),
+            Kind::PersistentSequence => slot_type(SlotType::counting_to(row.children.len())),
+            // Only the type knows whether it is kept, so every control is stored here.
+            Kind::Custom(value) => optional(&value.ty),
+            _ => return None,
+        };
+        Some(Field::new(memory_field(row), typed))
+    }
+
+    pub(super) fn memory_fields(&self) -> Vec<Field> {
+        let (blackboard, arguments) = (&self.names.blackboard, &self.names.arguments);
+        let mut fields = vec![Field::new(
+            format_ident!("blackboard"),
+            (
+                quote!(#blackboard #arguments),
+                quote!(__bt::Default::default()),
+            ),
+        )];
+        if let Some(event) = &self.declaration.event_type {
+            fields.push(Field::new(
+                format_ident!("event"),
+                (quote!(::core::option::Option<#event>), quote!(__bt::None)),
+            ));
+            fields.push(Field::new(
+                format_ident!("priority"),
+                (quote!(::core::primitive::i32), quote!(0)),
+            ));
+        }
+        fields.extend(self.rows.iter().filter_map(Self::memory_of));
+        let spilled = self.rows.iter().filter(|row| row.spilled);
+        fields.extend(spilled.map(|row| {
+            Field::new(
+                spill_field(row),
+                (self.branches_type(row), Self::idle_branches(row)),
+            )
+        }));
+        fields
+    }
+
+    pub(super) fn subtrees(&self) -> impl Iterator<Item = (&Row<'_>, &crate::syntax::Subtree)> {
+        self.rows.iter().filter_map(|row| match &row.node.kind {
+            Kind::Subtree(subtree) => Some((row, subtree)),
+            _ => None,
+        })
+    }
+
+    pub(super) fn subtree_fields(&self) -> Vec<Field> {
+        let instances = self
+            .subtrees()
+            .map(|(row, crate::syntax::Subtree { ty, .. })| {
+                Field::new(
+                    memory_field(row),
+                    (ty.clone(), quote!(<#ty as __bt::Look>::fresh())),
+                )
+            });
+        instances.chain(self.marker_field()).collect()
+    }
+
+    /// What the runtime needs of these types.
+    pub(super) fn type_impls(&self) -> TokenStream {
+        let machines = (0..self.machines.len()).map(|machine| self.machine_impl(machine));
+        let (default, lent) = (self.blackboard_default(), self.lent_subtrees());
+        quote!(#(#machines)* #default #lent)
+    }
+
+    fn machine_impl(&self, machine: usize) -> TokenStream {
+        let (state, outer) = &self.names.machines[machine];
+        let head = self.impl_for(Some(quote!(__bt::Machine)), outer.as_ref().unwrap_or(state));
+        let idle = outer.as_ref().map_or_else(
+            || quote!(Self::Idle),
+            |outer| Self::initial_value(outer, &self.machine_fields(machine)),
+        );
+        let own = if outer.is_some() {
+            quote!(self.state)
+        } else {
+            quote!(*self)
+        };
+        let places = &self.machines[machine].places;
+        let rows = places.iter().map(|place| {
+            let row = number(place.row);
+            if place.pending {
+                quote!(__bt::NO_NODE)
+            } else {
+                quote!(#row)
+            }
+        });
+        let tags = places
+            .iter()
+            .zip(FIRST_PLACE..)
+            .map(|(Place { variant, .. }, tag)| {
+                let tag = number(tag);
+                quote!(#state::#variant { .. } => #tag)
+            });
+        let never = self
+            .marker()
+            .map(|_| quote!(#state::__Never(__never, _) => match __never {},));
+        quote! {
+            #head {
+                const IDLE: Self = #idle;
+                const ROWS: &'static [u32] = &[__bt::NO_NODE, __bt::NO_NODE, __bt::NO_NODE, #(#rows),*];
+                #[inline]
+                fn tag(&self) -> u32 {
+                    match #own { #state::Idle => 0, #state::Succeeded => 1, #state::Failed => 2, #(#tags,)* #never }
+                }
+                #[inline]
+                fn clear(&mut self) { #own = #state::Idle; }
+            }
+        }
+    }
+
+    fn blackboard_default(&self) -> TokenStream {
+        let head = self.impl_for(Some(quote!(__bt::Default)), &self.names.blackboard);
+        let variables = &self.declaration.tree.variables;
+        let values = variables.iter().map(
+            |Variable {
+                 name, ty, initial, ..
+             }| {
+                let value = initial.as_ref().map_or_else(
+                    || quote!(<#ty as __bt::Default>::default()),
+                    |expr| super::expression::tokens(expr, &[]),
+                );
+                quote!(let #name: #ty = #value;)
+            },
+        );
+        let names = variables.iter().map(|variable| &variable.name);
+        let marker = self.marker().map(|_| quote!(__marker: __bt::PhantomData));
+        quote!(#head { #[inline] fn default() -> Self { #(#values)* Self { #(#names,)* #marker } } })
+    }
+
+    fn lent_subtrees(&self) -> Option<TokenStream> {
+        let (owned, lent) = self.names.subtrees.as_ref()?;
+        let mut generics = self.layout.generics.of_types.clone();
+        generics.params.insert(0, syn::parse_quote!('__lent));
+        let (declared, arguments, bounds) = generics.split_for_impl();
+        let owned_arguments = &self.names.arguments;
+        let fields = self.subtree_fields();
+        let (names, types): (Vec<_>, Vec<_>) =
+            fields.iter().map(|field| (&field.name, &field.ty)).unzip();
+        Some(quote! {
+            struct #lent #declared #bounds { #(#names: __bt::Option<&'__lent mut #types>,)* }
+            impl #declared #lent #arguments #bounds {
+                #[inline]
+                fn of(__subtrees: &'__lent mut #owned #owned_arguments) -> Self {
+                    Self { #(#names: __bt::Some(&mut __subtrees.#names),)* }
+                }
+            }
+        })
+    }
+}

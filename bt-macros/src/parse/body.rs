@@ -1,0 +1,210 @@
+//! What is between a tree's braces: variables, the root, and events.
+
+use bt_model::{EventArm, Status, Tree};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use quote::quote;
+use syn::parse::Parse;
+
+use super::Parser;
+use super::attributes::take_attributes;
+use super::cursor::{Cursor, angles_length};
+use super::node::invalid;
+use crate::syntax::{Kind, Node, Number, Rust, Variable};
+use crate::tokens::{is_group, is_punct, is_word, plain, to_stream};
+
+struct Events {
+    ty: TokenStream,
+    arms: Vec<EventArm<Rust>>,
+    roots: Vec<Node>,
+}
+
+impl Parser<'_> {
+    /// Returns the tree, and the type of its events if it has any.
+    pub(super) fn body(
+        &mut self,
+        name: &Ident,
+        body: Option<&Group>,
+    ) -> (Tree<Rust>, Option<TokenStream>) {
+        let mut cursor = body.map_or_else(
+            || Cursor::new(&TokenStream::new(), name.span()),
+            Cursor::inside,
+        );
+        let errors_before = self.report.diagnostics.len();
+        let (mut variables, mut root, mut events) = (Vec::new(), None, None);
+        while !cursor.is_empty() {
+            let start = cursor.span();
+            let attributes = take_attributes(&mut cursor);
+            if cursor.eat_word("let").is_some() {
+                variables.extend(self.variable(&attributes, &mut cursor));
+            } else if begins_events(cursor.rest()) {
+                if events.replace(self.events(&mut cursor)).is_some() {
+                    self.error(
+                        start,
+                        "a tree has one `on` block: make its events variants of one enum",
+                    );
+                }
+                cursor.eat_punct(',');
+            } else {
+                let (node, _) = self.node(&mut cursor);
+                if !cursor.eat_punct(',') {
+                    cursor.eat_punct(';');
+                }
+                if root.is_none() {
+                    root = Some(node);
+                } else if !matches!(node.kind, Kind::Invalid) {
+                    self.error(
+                        node.span.span,
+                        "a tree has one root: put these nodes in a `sequence` or a `selector`",
+                    );
+                }
+            }
+        }
+        let (root, event_type) = match (root, events.flatten()) {
+            (main, Some(Events { ty, arms, roots })) => {
+                let idle = || {
+                    Node::new(
+                        Kind::Constant(Status::Running),
+                        name.span().into(),
+                        Vec::new(),
+                    )
+                };
+                let children = std::iter::once(main.unwrap_or_else(idle))
+                    .chain(roots)
+                    .collect();
+                (
+                    Node::new(Kind::Events(arms), name.span().into(), children),
+                    Some(ty),
+                )
+            }
+            (Some(root), None) => (root, None),
+            (None, None) => {
+                if let Some(body) = body.filter(|_| self.report.diagnostics.len() == errors_before)
+                {
+                    self.error(
+                        body.span(),
+                        format!("`{name}` has no root: add a node, such as `sequence {{ … }}`"),
+                    );
+                }
+                (invalid(name.span()), None)
+            }
+        };
+        (
+            Tree {
+                name: plain(name),
+                span: name.span().into(),
+                variables,
+                root,
+            },
+            event_type,
+        )
+    }
+
+    fn variable(&mut self, attributes: &[Group], cursor: &mut Cursor) -> Option<Variable> {
+        if let Some(word) = cursor.eat_word("mut") {
+            self.error(word.span(), "every variable can be assigned: remove `mut`");
+        }
+        let start = cursor.span();
+        let name = cursor.eat_ident().filter(|name| name != "_");
+        let has_type = cursor.eat_punct(':');
+        let mut ty = Vec::new();
+        while !cursor.is_empty() && !is_punct(cursor.peek(), '=') && !is_punct(cursor.peek(), ';') {
+            ty.extend(cursor.take(angles_length(cursor.rest()).unwrap_or(1)));
+        }
+        let equals = cursor.span();
+        let initial = cursor.eat_punct('=').then(|| {
+            let length = cursor
+                .rest()
+                .iter()
+                .position(|token| is_punct(Some(token), ';') || is_word(Some(token), "let"));
+            cursor.take(length.unwrap_or_else(|| super::leaf::extent(cursor.rest())))
+        });
+        if !cursor.eat_punct(';') {
+            let last = initial
+                .iter()
+                .flatten()
+                .last()
+                .map_or(start, TokenTree::span);
+            self.error(last, "expected `;` after this variable");
+        }
+        let Some(name) = name else {
+            return self.fail(start, "expected a variable, such as `let laps: u32 = 0;`");
+        };
+        let initial = initial.and_then(|tokens| self.expression(&tokens, equals));
+        let mut ty = to_stream(&ty);
+        if has_type {
+            self.rust(syn::Type::parse, ty.clone(), name.span())?;
+        } else {
+            self.error(
+                name.span(),
+                format!("a variable is a field, so it needs a type: `let {name}: Type = …;`"),
+            );
+            ty = type_of_literal(&initial.as_ref()?.tokens)?;
+        }
+        Some(Variable {
+            attributes: quote!(#(# #attributes)*),
+            name,
+            ty,
+            initial,
+        })
+    }
+
+    fn events(&mut self, cursor: &mut Cursor) -> Option<Events> {
+        let on = cursor.span();
+        cursor.take(1);
+        let ty = to_stream(&cursor.take_until(|rest| is_group(rest.first(), Delimiter::Brace)));
+        let Some(block) = cursor.eat_group(Delimiter::Brace) else {
+            return self.fail(
+                on,
+                "expected `on Event { pattern, priority(1) => node, … }`",
+            );
+        };
+        self.rust(syn::Type::parse, ty.clone(), on)?;
+        if block.stream().is_empty() {
+            self.error(
+                block.span(),
+                "`on` has no arms: add one, such as `Event::Hit, priority(1) => Stagger`",
+            );
+        }
+        let (arms, roots) = self
+            .arms(
+                &block,
+                "Event::Hit, priority(1) => Stagger",
+                Self::event_arm,
+            )
+            .unwrap_or_default();
+        Some(Events { ty, arms, roots })
+    }
+
+    fn event_arm(&mut self, cursor: &mut Cursor) -> Option<EventArm<Rust>> {
+        let start = cursor.span();
+        let pattern = self.pattern(cursor)?;
+        let mut priority = Number::Literal(0, start.into());
+        if cursor.eat_punct(',') {
+            let word = cursor.span();
+            let Some(arguments) = cursor
+                .eat_word("priority")
+                .and_then(|_| cursor.eat_group(Delimiter::Parenthesis))
+            else {
+                return self.fail(word, "expected `priority(…)` after the event's pattern");
+            };
+            let argument = self.one_argument("priority(1)", word, Some(&arguments))?;
+            priority = self.number(&argument, word)?;
+        }
+        Some(EventArm { pattern, priority })
+    }
+}
+
+fn begins_events(tokens: &[TokenTree]) -> bool {
+    is_word(tokens.first(), "on") && !is_word(tokens.get(1), "as") && !is_punct(tokens.get(1), ':')
+}
+
+/// A likely type for a variable that lacks one, so that its uses add no errors.
+fn type_of_literal(tokens: &TokenStream) -> Option<TokenStream> {
+    match syn::parse2(tokens.clone()).ok()? {
+        syn::Lit::Int(_) => Some(quote!(i32)),
+        syn::Lit::Float(_) => Some(quote!(f32)),
+        syn::Lit::Bool(_) => Some(quote!(bool)),
+        syn::Lit::Str(_) => Some(quote!(&'static str)),
+        _ => None,
+    }
+}

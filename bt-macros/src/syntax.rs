@@ -1,0 +1,220 @@
+//! The tree model's Rust side: what its expressions, leaves and variables are made of.
+
+use std::rc::Rc;
+
+use proc_macro2::{Ident, Span, TokenStream};
+
+/// Marks a tree whose leaves and expressions are Rust tokens.
+#[derive(Debug, Clone)]
+pub(crate) struct Rust;
+
+impl bt_model::Syntax for Rust {
+    type Span = Site;
+    type Expr = Expr;
+    type Effect = Effect;
+    type Value = Value;
+    type Subtree = Subtree;
+    type Pattern = Pattern;
+    type Variable = Variable;
+}
+
+pub(crate) type Node = bt_model::Node<Rust>;
+pub(crate) type Kind = bt_model::Kind<Rust>;
+pub(crate) type Number<T> = bt_model::Number<T, Rust>;
+pub(crate) type Report = bt_model::Report<Site>;
+
+/// Where something is written.
+#[derive(Debug, Clone)]
+pub(crate) struct Site {
+    pub(crate) span: Span,
+    /// Set for what comes from a tree file; `span` is then that of the file's name.
+    pub(crate) in_file: Option<FilePosition>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct FilePosition {
+    pub(crate) file: Rc<str>,
+    pub(crate) line: u32,
+    pub(crate) column: u32,
+}
+
+impl From<Span> for Site {
+    fn from(span: Span) -> Self {
+        Self {
+            span,
+            in_file: None,
+        }
+    }
+}
+
+/// One `struct` of a macro call.
+pub(crate) struct Declaration {
+    pub(crate) attributes: Vec<Attribute>,
+    pub(crate) visibility: TokenStream,
+    pub(crate) name: Ident,
+    pub(crate) generics: syn::Generics,
+    pub(crate) context: Option<Context>,
+    pub(crate) event_type: Option<TokenStream>,
+    pub(crate) tree: bt_model::Tree<Rust>,
+}
+
+pub(crate) struct Context {
+    pub(crate) name: Ident,
+    pub(crate) ty: syn::Type,
+}
+
+/// An attribute on the struct, under the `cfg_attr` conditions around it.
+#[derive(Debug)]
+pub(crate) struct Attribute {
+    pub(crate) conditions: Vec<TokenStream>,
+    pub(crate) reach: Reach,
+    pub(crate) meta: TokenStream,
+}
+
+/// Which generated items an attribute is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reach {
+    Struct,
+    /// A derive.
+    Types,
+    /// A `cfg`, or a lint level.
+    Everything,
+    /// An `expect`, which would go unmet on items that hold none of the user's code.
+    Code,
+    /// `meta` is the path of a derive that the macro implements itself.
+    Serialize,
+    Deserialize,
+    /// `meta` is the path of a derive that is skipped.
+    Default,
+}
+
+/// A Rust expression, kept as tokens so that editors can work inside it.
+#[derive(Debug, Clone)]
+pub(crate) struct Expr {
+    pub(crate) tokens: TokenStream,
+    pub(crate) span: Span,
+    /// False for what does not parse, such as the half-typed `npc.`.
+    pub(crate) well_formed: bool,
+    /// The plain names that it uses and does not bind itself.
+    pub(crate) free: Vec<Ident>,
+}
+
+impl Expr {
+    pub(crate) fn uses(&self, name: &Ident) -> bool {
+        self.free
+            .iter()
+            .any(|free| crate::tokens::same_name(free, name))
+    }
+
+    pub(crate) fn uses_any(&self, names: &[Ident]) -> bool {
+        names.iter().any(|name| self.uses(name))
+    }
+}
+
+/// The expression of an `action` or a `finally`.
+#[derive(Debug, Clone)]
+pub(crate) struct Effect {
+    pub(crate) expr: Expr,
+    /// It is an assignment, or ended in `;`, so it can only succeed.
+    pub(crate) is_statement: bool,
+}
+
+/// A user's leaf or control node.
+#[derive(Debug, Clone)]
+pub(crate) struct Value {
+    pub(crate) ty: TokenStream,
+    /// The type's own name, without its path and arguments.
+    pub(crate) label: String,
+    pub(crate) expr: Expr,
+    pub(crate) ports: Vec<Port>,
+}
+
+/// A variable that a leaf or a control borrows on every call.
+#[derive(Debug, Clone)]
+pub(crate) struct Port {
+    pub(crate) variable: Ident,
+    pub(crate) mutable: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Subtree {
+    pub(crate) ty: TokenStream,
+    pub(crate) label: String,
+    /// Its variables that are assigned when it starts.
+    pub(crate) inputs: Vec<(Ident, Expr)>,
+    /// Its variables that are cloned when it finishes, each with the parent's that takes the value.
+    pub(crate) outputs: Vec<(Ident, Ident)>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Pattern {
+    pub(crate) tokens: TokenStream,
+    pub(crate) bindings: Vec<Ident>,
+    pub(crate) guard: Option<Expr>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Variable {
+    pub(crate) attributes: TokenStream,
+    pub(crate) name: Ident,
+    pub(crate) ty: TokenStream,
+    /// `None` is the type's default.
+    pub(crate) initial: Option<Expr>,
+}
+
+pub(crate) fn computed<T>(number: &Number<T>) -> Option<&Expr> {
+    match number {
+        Number::Literal(..) => None,
+        Number::Computed(expr) => Some(expr),
+    }
+}
+
+/// Every expression that the node itself evaluates.
+pub(crate) fn expressions(kind: &Kind) -> Vec<&Expr> {
+    match kind {
+        Kind::Leaf(value) | Kind::Custom(value) => vec![&value.expr],
+        Kind::Condition(expr) | Kind::WaitUntil(expr) => vec![expr],
+        Kind::Action(effect) | Kind::Finally(effect) => vec![&effect.expr],
+        Kind::Wait(span) | Kind::Timeout(span) | Kind::Cooldown(span) => {
+            Vec::from_iter(computed(span))
+        }
+        Kind::Chance(probability) => Vec::from_iter(computed(probability)),
+        Kind::Passes(_, count) => count.iter().filter_map(computed).collect(),
+        Kind::Subtree(subtree) => subtree.inputs.iter().map(|(_, expr)| expr).collect(),
+        Kind::Random { weights } => weights.iter().flatten().filter_map(computed).collect(),
+        Kind::Utility { scores, .. } => scores.iter().filter_map(computed).collect(),
+        Kind::If { conditions, .. } => conditions.iter().collect(),
+        Kind::Match {
+            value, patterns, ..
+        } => std::iter::once(value)
+            .chain(patterns.iter().filter_map(|pattern| pattern.guard.as_ref()))
+            .collect(),
+        Kind::Events(arms) => arms
+            .iter()
+            .flat_map(|arm| arm.pattern.guard.iter().chain(computed(&arm.priority)))
+            .collect(),
+        Kind::Constant(_)
+        | Kind::List(..)
+        | Kind::PersistentSequence
+        | Kind::Each
+        | Kind::Parallel { .. }
+        | Kind::ParallelEach { .. }
+        | Kind::Invert
+        | Kind::ForceSuccess
+        | Kind::ForceFailure
+        | Kind::Once
+        | Kind::Invalid => Vec::new(),
+    }
+}
+
+/// The names that an `if let` or a `match` binds for its child at `index`.
+pub(crate) fn arm_bindings(kind: &Kind, index: usize) -> Vec<Ident> {
+    match kind {
+        Kind::If { conditions, .. } => conditions
+            .get(index)
+            .map(|condition| crate::tokens::let_bindings(&condition.tokens))
+            .unwrap_or_default(),
+        Kind::Match { patterns, .. } => patterns[index].bindings.clone(),
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,158 @@
+//! What every stage needs to know about users' Rust tokens.
+
+mod names;
+mod spell;
+
+use proc_macro2::{Delimiter, Ident, Spacing, TokenStream, TokenTree};
+
+pub(crate) use names::{free_names, is_identifier, replace_names};
+pub(crate) use spell::spell;
+
+/// How deep an expression's brackets may nest.
+pub(crate) const MAX_NESTING: usize = 128;
+
+/// `syn` recurses on brackets and on prefixes such as `&&&x`. Tokens heavier than this might
+/// overflow the stack, so they are not parsed.
+const MAX_WEIGHT: usize = 600;
+const BRACKET_WEIGHT: usize = 12;
+
+pub(crate) fn is_punct(token: Option<&TokenTree>, symbol: char) -> bool {
+    matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == symbol)
+}
+
+/// Whether `tokens` begin with a two-character operator such as `::` or `=>`.
+pub(crate) fn is_operator(tokens: &[TokenTree], [first, second]: [char; 2]) -> bool {
+    matches!(tokens.first(), Some(TokenTree::Punct(punct)) if punct.as_char() == first && punct.spacing() == Spacing::Joint)
+        && is_punct(tokens.get(1), second)
+}
+
+pub(crate) fn is_word(token: Option<&TokenTree>, word: &str) -> bool {
+    matches!(token, Some(TokenTree::Ident(ident)) if ident == word)
+}
+
+pub(crate) fn is_group(token: Option<&TokenTree>, delimiter: Delimiter) -> bool {
+    matches!(token, Some(TokenTree::Group(group)) if group.delimiter() == delimiter)
+}
+
+/// The name without any `r#`.
+pub(crate) fn plain(name: &Ident) -> String {
+    let name = name.to_string();
+    name.strip_prefix("r#").map(str::to_owned).unwrap_or(name)
+}
+
+pub(crate) fn same_name(a: &Ident, b: &Ident) -> bool {
+    plain(a) == plain(b)
+}
+
+pub(crate) fn is_capitalised(name: &Ident) -> bool {
+    plain(name)
+        .trim_start_matches('_')
+        .starts_with(char::is_uppercase)
+}
+
+pub(crate) fn to_vec(tokens: &TokenStream) -> Vec<TokenTree> {
+    tokens.clone().into_iter().collect()
+}
+
+pub(crate) fn to_stream(tokens: &[TokenTree]) -> TokenStream {
+    tokens.iter().cloned().collect()
+}
+
+/// Every token, those inside groups too, each with how many groups are around it.
+pub(crate) fn flatten(tokens: &TokenStream) -> impl Iterator<Item = (usize, TokenTree)> {
+    let mut open = vec![tokens.clone().into_iter()];
+    std::iter::from_fn(move || {
+        loop {
+            let depth = open.len().checked_sub(1)?;
+            let Some(token) = open[depth].next() else {
+                open.pop();
+                continue;
+            };
+            if let TokenTree::Group(group) = &token {
+                open.push(group.stream().into_iter());
+            }
+            return Some((depth, token));
+        }
+    })
+}
+
+pub(crate) fn mentions(tokens: &TokenStream, name: &Ident) -> bool {
+    flatten(tokens).any(|(_, token)| matches!(&token, TokenTree::Ident(ident) if ident == name))
+}
+
+/// Whether `syn` can parse these without running out of stack.
+pub(crate) fn is_parsable(tokens: &TokenStream) -> bool {
+    // For each open group: the weight around it, and the weight at the current token.
+    let mut weights = vec![(0, 0)];
+    flatten(tokens).all(|(depth, token)| {
+        weights.truncate(depth + 1);
+        let (outside, here) = &mut weights[depth];
+        *here = if is_punct(Some(&token), ';') {
+            *outside
+        } else {
+            *here + 1
+        };
+        let here = *here;
+        if matches!(token, TokenTree::Group(_)) {
+            weights.push((here + BRACKET_WEIGHT, here + BRACKET_WEIGHT));
+        }
+        here <= MAX_WEIGHT
+    })
+}
+
+/// The names that a pattern binds. As in Rust's style, capitalised names are constants.
+pub(crate) fn pattern_bindings(pattern: &TokenStream) -> Vec<Ident> {
+    let mut bindings: Vec<Ident> = Vec::new();
+    let mut lists = vec![to_vec(pattern)];
+    while let Some(tokens) = lists.pop() {
+        for (index, token) in tokens.iter().enumerate() {
+            let next = tokens.get(index + 1);
+            match token {
+                TokenTree::Group(group) => lists.push(to_vec(&group.stream())),
+                TokenTree::Ident(name) => {
+                    let in_path = index >= 2 && is_operator(&tokens[index - 2..], [':', ':']);
+                    let is_head = matches!(next, Some(TokenTree::Group(group)) if group.delimiter() != Delimiter::None)
+                        || is_punct(next, ':')
+                        || is_punct(next, '!');
+                    let is_keyword = ["_", "ref", "mut", "true", "false"]
+                        .iter()
+                        .any(|word| name == word);
+                    if !(in_path
+                        || is_head
+                        || is_keyword
+                        || is_capitalised(name)
+                        || bindings.contains(name))
+                    {
+                        bindings.push(name.clone());
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+    bindings
+}
+
+/// Whether the token at `index` is a lone `=`.
+pub(crate) fn is_equals_sign(tokens: &[TokenTree], index: usize) -> bool {
+    let ends_operator = index > 0
+        && matches!(&tokens[index - 1], TokenTree::Punct(punct) if punct.spacing() == Spacing::Joint && punct.as_char() != '>');
+    let rest = &tokens[index..];
+    is_punct(rest.first(), '=')
+        && !ends_operator
+        && !is_operator(rest, ['=', '='])
+        && !is_operator(rest, ['=', '>'])
+}
+
+/// The names that the `let`s of an `if` condition bind.
+pub(crate) fn let_bindings(condition: &TokenStream) -> Vec<Ident> {
+    let tokens = to_vec(condition);
+    let lets = (0..tokens.len()).filter(|&index| is_word(tokens.get(index), "let"));
+    lets.flat_map(|start| {
+        let end = (start..tokens.len())
+            .find(|&index| is_equals_sign(&tokens, index))
+            .unwrap_or(tokens.len());
+        pattern_bindings(&to_stream(&tokens[start + 1..end]))
+    })
+    .collect()
+}
