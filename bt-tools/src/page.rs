@@ -8,7 +8,25 @@ use crate::Recording;
 const TEMPLATE: &str = include_str!("../page/src/index.html");
 const STYLE: &str = include_str!("../page/src/style.css");
 /// Each after the modules that it imports.
-const MODULES: &[&str] = &[include_str!("../page/src/dom.js")];
+const MODULES: &[&str] = &[
+    include_str!("../page/src/dom.js"),
+    include_str!("../page/src/numbers.js"),
+    include_str!("../page/src/reports.js"),
+    include_str!("../page/src/tree.js"),
+    include_str!("../page/src/run.js"),
+    include_str!("../page/src/history.js"),
+    include_str!("../page/src/layout.js"),
+    include_str!("../page/src/theme.js"),
+    include_str!("../page/src/cards.js"),
+    include_str!("../page/src/camera.js"),
+    include_str!("../page/src/viewer.js"),
+    include_str!("../page/src/tree-view.js"),
+    include_str!("../page/src/timeline.js"),
+    include_str!("../page/src/panel.js"),
+    include_str!("../page/src/controls.js"),
+    include_str!("../page/src/source.js"),
+    include_str!("../page/src/main.js"),
+];
 /// Recordings repeat themselves so much that more effort gains little.
 const COMPRESSION_LEVEL: u8 = 2;
 
@@ -30,13 +48,14 @@ pub(crate) fn live() -> String {
 }
 
 fn assemble(source: &str, data: &str) -> String {
-    let assets = format!(
-        "<style>\n{STYLE}</style>\n\
-         <script id=\"recording\" type=\"text/plain\" data-source=\"{source}\">{data}</script>\n\
+    let scripts = format!(
+        "<script id=\"recording\" type=\"text/plain\" data-source=\"{source}\">{data}</script>\n\
          <script type=\"module\">\n{}</script>",
         script()
     );
-    TEMPLATE.replacen("<!-- assets -->", &assets, 1)
+    TEMPLATE
+        .replacen("<!-- style -->", &format!("<style>\n{STYLE}</style>"), 1)
+        .replacen("<!-- scripts -->", &scripts, 1)
 }
 
 /// The modules as one, without their imports from each other.

@@ -1,0 +1,187 @@
+// The two timelines: a strip of the steps around the cursor, and the whole run.
+
+import { byId, clearedContext, setText } from "./dom.js";
+import { clamp, numeral } from "./numbers.js";
+import { FAILURE, HALT, IDLE, nodeOf, RUNNING, SUCCESS, statusOf } from "./reports.js";
+import { drawBadge, theme } from "./theme.js";
+
+/**
+ * @import {NodeHistory} from "./history.js"
+ * @import {Run, Step} from "./run.js"
+ * @import {Viewer} from "./viewer.js"
+ */
+
+const CELL = 20;
+const STRIP_ROW = 20;
+const LANE = 15;
+/** The lanes of the overview. Each kind of mark has its own, so none relies on its colour. */
+const [FAILURES, HALTS, CALLS, NODE] = [0, 1, 2, 3];
+
+export class Timeline {
+  #strip = byId("strip", HTMLCanvasElement);
+  #overview = byId("overview", HTMLCanvasElement);
+  /**
+   * How many steps have a mark, by lane and column.
+   * @type {{run: Run, length: number, history: NodeHistory | undefined, lanes: Uint32Array[]} | undefined}
+   */
+  #tally;
+
+  /** @param {Viewer} viewer */
+  constructor(viewer) {
+    this.viewer = viewer;
+    onDrag(this.#overview, (x) =>
+      viewer.goTo(Math.floor((x / this.#overview.clientWidth) * viewer.run.steps.length)),
+    );
+
+    // The strip moves under the pointer, so a drag counts cells from where it began.
+    let grabbed = { x: 0, index: 0 };
+    onDrag(this.#strip, (x, isFirst) => {
+      if (isFirst) grabbed = { x, index: this.#firstCell() + Math.floor(x / CELL) };
+      viewer.goTo(grabbed.index + Math.trunc((x - grabbed.x) / CELL));
+    });
+    for (const canvas of [this.#strip, this.#overview]) {
+      canvas.addEventListener(
+        "wheel",
+        (event) => {
+          event.preventDefault();
+          viewer.goTo(viewer.index + Math.sign(event.deltaX + event.deltaY));
+        },
+        { passive: false },
+      );
+    }
+  }
+
+  draw() {
+    const { index, run, step, selected } = this.viewer;
+    this.#drawStrip();
+    this.#drawOverview();
+    setText("strip-node", selected?.label ?? "");
+    setText("overview-node", selected?.label ?? "");
+    this.#overview.ariaValueMax = `${run.steps.length - 1}`;
+    this.#overview.ariaValueNow = `${index}`;
+    this.#overview.ariaValueText = `tick ${step.tick}`;
+  }
+
+  #cellCount() {
+    return Math.floor(this.#strip.clientWidth / CELL);
+  }
+
+  #firstCell() {
+    const { index, run } = this.viewer;
+    return clamp(index - (this.#cellCount() >> 1), 0, run.steps.length - this.#cellCount());
+  }
+
+  #drawStrip() {
+    const { index, run, history } = this.viewer;
+    const context = clearedContext(this.#strip);
+    const first = this.#firstCell();
+    context.font = `10px ${theme.sans}`;
+    context.textAlign = "center";
+    context.textBaseline = "middle";
+    run.steps.slice(first, first + this.#cellCount()).forEach((step, cell) => {
+      const x = (cell + 0.5) * CELL;
+      if (first + cell === index) {
+        context.beginPath();
+        context.roundRect(cell * CELL + 0.75, STRIP_ROW - 1, CELL - 1.5, 2 * STRIP_ROW, 4);
+        context.strokeStyle = theme.ink;
+        context.lineWidth = 1.5;
+        context.stroke();
+      }
+      context.fillStyle = theme.quiet;
+      if (step.reloaded || step.missed > 0) context.fillRect(cell * CELL - 1, 0, 2, 3 * STRIP_ROW);
+      if (step.call !== undefined) context.fillText("•", x, STRIP_ROW / 2);
+      else if (step.tick % 5 === 0) context.fillText(numeral(step.tick), x, STRIP_ROW / 2);
+
+      const status = treeStatus(step);
+      // Plain running is the background against which the rest stands out.
+      const isInner = status === FAILURE && step.running.length > 0;
+      drawBadge(
+        context,
+        status,
+        false,
+        x,
+        1.5 * STRIP_ROW,
+        status === RUNNING ? 8 : isInner ? 11 : 15,
+      );
+      const own = history?.statusAt(first + cell);
+      if (own !== undefined)
+        drawBadge(context, own, false, x, 2.5 * STRIP_ROW - 1, own === RUNNING ? 10 : 14);
+    });
+  }
+
+  #drawOverview() {
+    const { index, run } = this.viewer;
+    const context = clearedContext(this.#overview);
+    const width = this.#overview.clientWidth;
+    const lanes = this.#lanes(clamp(width >> 1, 1, run.steps.length));
+    const colors = [theme.strong[FAILURE], theme.strong[HALT], theme.ink, theme.strong[RUNNING]];
+    lanes.forEach((counts, lane) => {
+      const column = width / counts.length;
+      const most = Math.max(...counts);
+      context.fillStyle = theme.line;
+      context.fillRect(0, (lane + 1) * LANE - 2, width, lane === NODE ? 0 : 1);
+      context.fillStyle = colors[lane];
+      counts.forEach((count, at) => {
+        if (count === 0) return;
+        const height = 3 + Math.round(((LANE - 7) * count) / most);
+        const breadth = lane === NODE ? column : Math.min(column, 4);
+        context.fillRect(
+          (at + 0.5) * column - breadth / 2,
+          (lane + 1) * LANE - 2 - height,
+          breadth,
+          height,
+        );
+      });
+    });
+
+    const x = clamp(((index + 0.5) / run.steps.length) * width, 1, width - 1);
+    context.fillStyle = theme.ink;
+    context.fillRect(x - 1, 0, 2, 4 * LANE);
+    context.fill(new Path2D(`M${x - 6} 0h12l-6 7z`));
+  }
+
+  /** @param {number} columns */
+  #lanes(columns) {
+    const { run, history } = this.viewer;
+    const { length } = run.steps;
+    const old = this.#tally;
+    if (
+      old?.run === run &&
+      old.length === length &&
+      old.history === history &&
+      old.lanes[0].length === columns
+    )
+      return old.lanes;
+
+    const lanes = [FAILURES, HALTS, CALLS, NODE].map(() => new Uint32Array(columns));
+    run.steps.forEach((step, index) => {
+      const column = Math.floor(((index + 0.5) * columns) / length);
+      if (step.failed >= 0) lanes[FAILURES][column]++;
+      if (step.halted >= 0) lanes[HALTS][column]++;
+      if (step.call !== undefined || step.reloaded || step.missed > 0) lanes[CALLS][column]++;
+      if (history?.flags[index]) lanes[NODE][column]++;
+    });
+    this.#tally = { run, length, history, lanes };
+    return lanes;
+  }
+}
+
+/** How the tree ended; or else the interruption or new failure in it; or else that it runs. @param {Step} step */
+function treeStatus({ reports, running, failed, halted }) {
+  const last = reports.at(-1) ?? IDLE;
+  if (nodeOf(last) === 0 && [SUCCESS, FAILURE].includes(statusOf(last))) return statusOf(last);
+  if (halted >= 0) return HALT;
+  if (failed >= 0) return FAILURE;
+  return running.length > 0 ? RUNNING : IDLE;
+}
+
+/** @param {HTMLElement} target @param {(x: number, isFirst: boolean) => void} act */
+function onDrag(target, act) {
+  target.addEventListener("pointerdown", (event) => {
+    target.setPointerCapture(event.pointerId);
+    act(event.offsetX, true);
+  });
+  target.addEventListener("pointermove", (event) => {
+    if (target.hasPointerCapture(event.pointerId)) act(event.offsetX, false);
+  });
+}

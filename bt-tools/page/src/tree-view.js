@@ -1,0 +1,209 @@
+// The canvas with the tree: what is folded, what is in sight, and what a click hits.
+
+import { Camera } from "./camera.js";
+import { drawTree, faceOf, KNOB_RADIUS } from "./cards.js";
+import { byId, clearedContext } from "./dom.js";
+import { CARD_HEIGHT, knobOf, layOut, visibleNodes } from "./layout.js";
+import { IDLE } from "./reports.js";
+import { pathTo, titleOf } from "./tree.js";
+
+/**
+ * @import {Point} from "./camera.js"
+ * @import {Layout} from "./layout.js"
+ * @import {Moment, Run} from "./run.js"
+ * @import {Tree, TreeNode} from "./tree.js"
+ * @import {Viewer} from "./viewer.js"
+ */
+
+/** A larger tree opens with its lower levels folded. */
+const OPENING_NODE_LIMIT = 60;
+const READABLE_SCALE = 0.55;
+
+export class TreeView {
+  canvas = byId("tree", HTMLCanvasElement);
+  camera = new Camera(this.canvas);
+  /** The keys of folded nodes. @type {Set<number>} */
+  #folded = new Set();
+  #sideways = false;
+  /** Until the reader turns the tree, it lies whichever way makes it larger. */
+  #turned = false;
+  /** @type {{run: Run, tree: Tree, layout: Layout} | undefined} */
+  #shown;
+  /** @type {{tree: Tree, query: string, nodes: Set<TreeNode>} | undefined} */
+  #found;
+
+  /** @param {Viewer} viewer */
+  constructor(viewer) {
+    this.viewer = viewer;
+    this.camera.listen({ move: () => viewer.changed(), click: (point) => this.#click(point) });
+    this.canvas.addEventListener("mousemove", ({ offsetX: x, offsetY: y }) => {
+      const node = this.#hit(this.camera.toTree({ x, y }))?.node;
+      this.canvas.style.cursor = node ? "pointer" : "";
+      this.canvas.title = node ? titleOf(node) : "";
+    });
+  }
+
+  /** The nodes that match the search, in source order. */
+  get matches() {
+    const { tree, query } = this.viewer;
+    if (this.#found?.tree !== tree || this.#found.query !== query) {
+      this.#found = { tree, query, nodes: new Set(tree.search(query)) };
+    }
+    return this.#found.nodes;
+  }
+
+  /** @param {Moment} moment */
+  draw(moment) {
+    const layout = this.#layout();
+    if (!this.camera.moved) this.camera.fit(layout);
+    const { x, y, scale } = this.camera;
+    const context = clearedContext(this.canvas);
+    context.transform(scale, 0, 0, scale, Math.round(x), Math.round(y));
+    const { selected } = this.viewer;
+    drawTree(context, {
+      layout,
+      moment,
+      selected,
+      matches: this.matches,
+      window: this.camera.window(),
+      scale,
+    });
+  }
+
+  fit() {
+    this.camera.fit(this.#layout());
+  }
+
+  turn() {
+    this.#sideways = !this.#layout().sideways;
+    this.#turned = true;
+    this.camera.fit(this.#layOutAgain());
+  }
+
+  /** @param {(node: TreeNode) => boolean} shouldFold */
+  foldWhere(shouldFold) {
+    this.#folded = new Set(this.viewer.tree.nodes.filter(shouldFold).map((node) => node.key));
+    if (!this.#turned) this.#chooseDirection();
+    this.camera.fit(this.#layOutAgain());
+  }
+
+  foldInactive() {
+    const { now } = this.viewer.run.momentAt(this.viewer.index);
+    const active = this.viewer.tree.nodes.filter((node) => now[node.id] !== IDLE);
+    const open = new Set(active.flatMap((node) => (node.above ? pathTo(node.above) : [node])));
+    this.foldWhere((node) => !open.has(node));
+  }
+
+  /** Folds or unfolds a node, which stays where it is on the screen. @param {TreeNode} node */
+  toggleFold(node) {
+    const before = this.#layout().cards.get(node);
+    if (!this.#folded.delete(node.key)) this.#folded.add(node.key);
+    const after = this.#layOutAgain().cards.get(node);
+    const { scale } = this.camera;
+    if (before && after)
+      this.camera.pan((before.x - after.x) * scale, (before.y - after.y) * scale);
+  }
+
+  /** Unfolds what hides a node, and brings it into sight. @param {TreeNode} node */
+  reveal(node) {
+    this.#layout();
+    const opened = pathTo(node).filter((above) => above !== node && this.#folded.delete(above.key));
+    const layout = opened.length > 0 ? this.#layOutAgain() : this.#layout();
+    if (!this.camera.moved) this.camera.fit(layout);
+    const card = layout.cards.get(node);
+    if (!card) return;
+    const { left, top, right, bottom } = this.camera.window();
+    const isInSight =
+      card.x > left &&
+      card.x + card.width < right &&
+      card.y - CARD_HEIGHT > top &&
+      card.y + 2 * CARD_HEIGHT < bottom;
+    if (isInSight && this.camera.scale >= READABLE_SCALE) return;
+    if (this.camera.scale < READABLE_SCALE) this.camera.scale = 0.9;
+    this.camera.centreOn({ x: card.x + card.width / 2, y: card.y + CARD_HEIGHT / 2 });
+  }
+
+  /** Selects a node and reveals it. @param {TreeNode | undefined} node */
+  show(node) {
+    this.viewer.select(node);
+    if (node) this.reveal(node);
+  }
+
+  /** The shown node before or after the selected one. @param {1 | -1} direction */
+  neighbour(direction) {
+    return nextAmong([...this.#layout().cards.keys()], this.viewer.selected, direction);
+  }
+
+  /** @param {1 | -1} direction */
+  nextMatch(direction) {
+    return nextAmong([...this.matches], this.viewer.selected, direction);
+  }
+
+  #layout() {
+    const { run, tree } = this.viewer;
+    if (this.#shown?.run !== run) {
+      this.#foldToOpen(tree);
+      if (!this.#turned) this.#chooseDirection();
+    }
+    return this.#shown?.tree === tree ? this.#shown.layout : this.#layOutAgain();
+  }
+
+  #layOutAgain() {
+    const { run, tree } = this.viewer;
+    this.#shown = { run, tree, layout: layOut(tree, this.#folded, this.#sideways, faceOf) };
+    return this.#shown.layout;
+  }
+
+  /** @param {Tree} tree */
+  #foldToOpen(tree) {
+    this.#folded = new Set();
+    const deepest = tree.nodes.reduce((depth, node) => Math.max(depth, node.depth), 0);
+    for (let depth = deepest - 1; depth > 0; depth--) {
+      if (visibleNodes(tree, this.#folded).length <= OPENING_NODE_LIMIT) break;
+      this.#folded = new Set(
+        tree.nodes.filter((node) => node.depth === depth).map((node) => node.key),
+      );
+    }
+  }
+
+  #chooseDirection() {
+    const [upright, sideways] = [false, true].map((way) =>
+      this.camera.scaleToFit(layOut(this.viewer.tree, this.#folded, way, faceOf)),
+    );
+    this.#sideways = sideways > upright * 1.1;
+  }
+
+  /** @param {Point} point */
+  #hit({ x, y }) {
+    if (this.viewer.isEmpty) return undefined;
+    const { cards, sideways } = this.#layout();
+    for (const card of cards.values()) {
+      const { node } = card;
+      const knob = knobOf(card, sideways);
+      const isOnKnob =
+        Math.abs(x - knob.x) < 2 * KNOB_RADIUS && Math.abs(y - knob.y) < 1.5 * KNOB_RADIUS;
+      if (isOnKnob && node.children.length > 0) return { node, isOnKnob };
+      const isInside =
+        x >= card.x && x <= card.x + card.width && y >= card.y && y <= card.y + CARD_HEIGHT;
+      if (isInside) return { node, isOnKnob: false };
+    }
+    return undefined;
+  }
+
+  /** @param {Point} point */
+  #click(point) {
+    const hit = this.#hit(point);
+    if (hit?.isOnKnob) this.toggleFold(hit.node);
+    else this.viewer.select(hit?.node);
+    this.viewer.changed();
+  }
+}
+
+/**
+ * The next of `nodes` from `current` in source order, going round at the ends.
+ * @param {TreeNode[]} nodes @param {TreeNode | undefined} current @param {1 | -1} direction
+ */
+function nextAmong(nodes, current, direction) {
+  const ordered = direction > 0 ? nodes : nodes.toReversed();
+  return ordered.find((node) => current && (node.id - current.id) * direction > 0) ?? ordered.at(0);
+}
