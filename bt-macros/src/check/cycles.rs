@@ -22,10 +22,10 @@ pub(crate) fn subtree_cycles(declarations: &mut [Declaration], report: &mut Repo
     for (index, declaration) in declarations.iter_mut().enumerate() {
         super::retain(&mut declaration.tree.root, &mut |node| {
             let is_self = matches!(&node.kind, Kind::Subtree(subtree) if subtree.label == "Self");
-            let Some(used) = used_tree(node, &names).or(is_self.then_some(index)) else {
+            let Some(inner) = used_tree(node, &names).or(is_self.then_some(index)) else {
                 return true;
             };
-            let Some(path) = path_between(used, index, &uses) else {
+            let Some(path) = path_between(inner, index, &uses) else {
                 return true;
             };
             let cycle: Vec<&str> = std::iter::once(index)
@@ -38,7 +38,7 @@ pub(crate) fn subtree_cycles(declarations: &mut [Declaration], report: &mut Repo
                 cycle.join(" > ")
             );
             report.error(node.span.clone(), message);
-            uses[index].retain(|&other| other != used);
+            uses[index].retain(|&other| other != inner);
             false
         });
     }

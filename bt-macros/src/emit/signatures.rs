@@ -158,7 +158,7 @@ impl Emitter<'_> {
         if value.ports.is_empty() {
             return context.clone();
         }
-        let ports = value.ports.iter().flat_map(|port| {
+        let ports = value.ports.iter().filter_map(|port| {
             let variable = self
                 .declaration
                 .tree

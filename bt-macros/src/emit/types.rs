@@ -13,7 +13,7 @@ use crate::syntax::{Kind, Reach, Variable};
 /// A field of a generated struct, with its value in a new tree.
 pub(super) struct Field {
     pub(super) name: Ident,
-    ty: TokenStream,
+    pub(super) ty: TokenStream,
     pub(super) initial: TokenStream,
 }
 

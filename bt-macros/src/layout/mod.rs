@@ -133,8 +133,9 @@ impl<'a> Layout<'a> {
         let Numbering { mut rows, places } = numbering;
         situate(&mut rows);
         let mut members = vec![Vec::new(); places.len()];
-        rows.iter()
-            .for_each(|row| members[row.machine].push(row.id));
+        for row in &rows {
+            members[row.machine].push(row.id);
+        }
         let machines = std::iter::zip(members, places).map(|(members, places)| Machine {
             root: members[0],
             places: variants::name(&places, &rows),

@@ -48,9 +48,9 @@ impl Parser<'_> {
         }
         let (free, mut parsed) = free_names(&tokens);
         let mut escapes = Escapes::default();
-        parsed
-            .iter_mut()
-            .for_each(|parsed| escapes.visit_expr_mut(parsed));
+        if let Some(parsed) = &mut parsed {
+            escapes.visit_expr_mut(parsed);
+        }
         if let Some((span, word, fix)) = escapes.first {
             return self.fail(
                 span,

@@ -1,3 +1,100 @@
-//! Saving.
+//! Saving a running tree, and loading it again.
+//!
+//! Put `#[derive(Serialize, Deserialize)]` on the tree, and use any serde format. The loaded tree
+//! goes on exactly as the original does. A save of a tree that has been edited since is refused;
+//! [`restore`] keeps its variables.
+//!
+//! ```
+//! use bt_runtime::{Status, behavior_tree};
+//! use serde::{Deserialize, Serialize};
+//!
+//! behavior_tree! {
+//!     #[derive(Debug, PartialEq, Serialize, Deserialize)]
+//!     struct Laps { let laps: u32 = 0; repeat(2) { action(laps += 1) } }
+//! }
+//!
+//! let mut tree = Laps::new();
+//! tree.tick();
+//! let mut loaded: Laps = serde_json::from_str(&serde_json::to_string(&tree)?)?;
+//! assert_eq!(loaded, tree);
+//! assert_eq!(loaded.tick(), Status::Success);
+//! # Ok::<(), serde_json::Error>(())
+//! ```
+
 #[doc(hidden)]
-pub mod support {}
+mod envelope;
+mod keys;
+#[doc(hidden)]
+mod variables;
+#[doc(hidden)]
+mod work;
+
+use serde::Deserializer;
+
+/// What generated code calls. It is not public API.
+#[doc(hidden)]
+pub mod support {
+    pub use serde::de::{Deserialize, Deserializer};
+    pub use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+    pub use super::envelope::{Load, Save, Saved, deserialize, serialize};
+    pub use super::variables::{LoadVariables, deserialize_variables};
+    pub use super::work::{Place, Reader, Writer, resting_place};
+}
+
+/// A tree that [`restore`] loaded.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Restored<T> {
+    /// The tree has the shape that was saved, and goes on where it was.
+    Resumed(T),
+    /// The tree was edited since. It has the saved variables, and starts from its root.
+    Restarted(T),
+}
+
+impl<T> Restored<T> {
+    /// The tree, however it was loaded.
+    pub fn into_tree(self) -> T {
+        match self {
+            Self::Resumed(tree) | Self::Restarted(tree) => tree,
+        }
+    }
+}
+
+/// Loads a save, or, if the tree was edited since, the tree's own variables from it.
+///
+/// In a format with field names, such as JSON, a variable that was added has its initial value and
+/// one that was removed is skipped. In one without, such as `postcard`, the variables must be
+/// unchanged, and the rest of an edited tree's save is left unread: store such a save on its own,
+/// not in the middle of a larger value.
+///
+/// ```
+/// use bt_runtime::behavior_tree;
+/// use bt_runtime::save::{Restored, restore};
+/// use serde::{Deserialize, Serialize};
+///
+/// behavior_tree! {
+///     #[derive(Serialize)]
+///     struct Old { let gold: u32 = 0; sequence { action(gold += 5), running } }
+///
+///     #[derive(Deserialize)]
+///     struct New { let gold: u32 = 0; let gems: u32 = 1; running }
+/// }
+///
+/// let mut old = Old::new();
+/// old.tick();
+/// let save = serde_json::to_string(&old)?;
+/// let Restored::<New>::Restarted(new) = restore(&mut serde_json::Deserializer::from_str(&save))? else {
+///     panic!("the shape has changed");
+/// };
+/// assert_eq!((new.blackboard().gold, new.blackboard().gems), (5, 1));
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If the data is not a save, is damaged, or holds variables that the tree cannot take.
+pub fn restore<'de, T: envelope::Load<'de>, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Restored<T>, D::Error> {
+    envelope::load(deserializer, true)
+}

@@ -111,8 +111,14 @@ impl<'a, O> Watch<'a, O> {
             Kind::Invert => (status == Failure).into(),
             Kind::ForceSuccess => Success,
             Kind::ForceFailure => Failure,
-            Kind::If | Kind::ReactiveIf | Kind::Match | Kind::ReactiveMatch => status,
-            Kind::Random | Kind::Utility | Kind::ReactiveUtility | Kind::Events => status,
+            Kind::If
+            | Kind::ReactiveIf
+            | Kind::Match
+            | Kind::ReactiveMatch
+            | Kind::Random
+            | Kind::Utility
+            | Kind::ReactiveUtility
+            | Kind::Events => status,
             _ => return None,
         };
         Some((parent, result))

@@ -13,14 +13,14 @@ use crate::layout::{Row, Step};
 use crate::syntax::Kind;
 
 /// A child's exits, given where the list goes on and where it stops.
-fn exits_for(goal: Goal, goes_on: Label, stops: Label) -> Exits {
+fn exits_for(goal: Goal, goes_on: Label, cut_short: Label) -> Exits {
     match goal {
         Goal::All => Exits {
             success: goes_on,
-            failure: stops,
+            failure: cut_short,
         },
         Goal::Any => Exits {
-            success: stops,
+            success: cut_short,
             failure: goes_on,
         },
     }
@@ -36,7 +36,7 @@ impl Body<'_> {
             Kind::List(goal, _) => goal,
             _ => Goal::All,
         };
-        let (through, stops) = (exits.on(goal == Goal::All), exits.on(goal == Goal::Any));
+        let (through, cut_short) = (exits.on(goal == Goal::All), exits.on(goal == Goal::Any));
         for (index, step) in steps.iter().enumerate() {
             let next = if index + 1 == steps.len() {
                 through
@@ -45,10 +45,14 @@ impl Body<'_> {
             };
             match (&row.node.kind, step.row()) {
                 (Kind::Each, Some(_)) => self.each_member(row, step, start, next),
-                (Kind::PersistentSequence, Some(child)) => {
-                    self.persistent_member(row, child, step, start, exits_for(goal, next, stops))
-                }
-                _ => self.step(step, start, exits_for(goal, next, stops)),
+                (Kind::PersistentSequence, Some(child)) => self.persistent_member(
+                    row,
+                    child,
+                    step,
+                    start,
+                    exits_for(goal, next, cut_short),
+                ),
+                _ => self.step(step, start, exits_for(goal, next, cut_short)),
             }
             start = next;
         }
@@ -71,7 +75,7 @@ impl Body<'_> {
         } else {
             TokenStream::new()
         };
-        let [displaces, stops, through] = [(); 3].map(|()| self.flow.label());
+        let [displaces, cut_short, through] = [(); 3].map(|()| self.flow.label());
         let mut entry = start;
         for (index, step) in steps.iter().enumerate() {
             let next = if index + 1 == steps.len() {
@@ -82,7 +86,7 @@ impl Body<'_> {
             let stop = if step.tags(self.rows).end < tags.end {
                 displaces
             } else {
-                stops
+                cut_short
             };
             self.watched(
                 step,
@@ -92,10 +96,10 @@ impl Body<'_> {
             );
             entry = next;
         }
-        let (halt, goto) = (self.emitter.halt_for(row), self.flow.goto(stops));
+        let (halt, goto) = (self.emitter.halt_for(row), self.flow.goto(cut_short));
         self.flow
             .block(displaces, quote!(if #running { #halt } #goto));
-        for (label, succeeded) in [(stops, goal == Goal::Any), (through, goal == Goal::All)] {
+        for (label, succeeded) in [(cut_short, goal == Goal::Any), (through, goal == Goal::All)] {
             let code = if is_whole {
                 self.finish(row, succeeded, exits)
             } else {
@@ -221,7 +225,7 @@ impl Body<'_> {
             return_running(),
             self.release_slots(row),
         );
-        let (through, stops) = (
+        let (through, cut_short) = (
             self.finish(row, goal == Goal::All, exits),
             self.finish(row, goal == Goal::Any, exits),
         );
@@ -231,7 +235,7 @@ impl Body<'_> {
                     #(__bt::Some(&#positions) => #calls,)*
                     _ => { #release #through }
                 };
-                match __status { #goes_on => #cursor += 1, __bt::Running => #running, _ => { #release #stops } }
+                match __status { #goes_on => #cursor += 1, __bt::Running => #running, _ => { #release #cut_short } }
             }
         };
         self.flow.block(run, code);

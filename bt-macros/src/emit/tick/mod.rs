@@ -194,9 +194,11 @@ impl Body<'_> {
         let Exits { success, failure } = exits;
         match &row.node.kind {
             Kind::Leaf(value) => self.leaf(row, value, start, exits),
-            Kind::Condition(_) | Kind::Chance(_) | Kind::Invalid => self.instant(row, start, exits),
+
             Kind::Action(effect) if row.place.is_some() => self.action(row, effect, start, exits),
-            Kind::Action(_) => self.instant(row, start, exits),
+            Kind::Action(_) | Kind::Condition(_) | Kind::Chance(_) | Kind::Invalid => {
+                self.instant(row, start, exits)
+            }
             Kind::Constant(status) => self.constant(row, *status, start, exits),
             Kind::Wait(_) => self.wait(row, start, exits),
             Kind::WaitUntil(condition) => self.wait_until(row, condition, start, exits),
