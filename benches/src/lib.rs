@@ -1,3 +1,16 @@
 //! The contestants and workloads of the benchmark.
+//!
+//! To add a contestant, add a `Contestant::new` to the list in a workload's module. It is then
+//! checked against the others, timed, counted and weighed.
 
 #![forbid(unsafe_code)]
+
+mod bonsai;
+mod boxed;
+mod contest;
+mod ledger;
+mod workloads;
+
+pub use contest::{Agents, Contestant, Workload};
+pub use ledger::Checksum;
+pub use workloads::workloads;

@@ -1,0 +1,182 @@
+//! The forager as a boxed tree and in `bonsai-bt`. Both write the subtree out in place, and keep
+//! its variables with the parent's.
+
+use std::time::Duration;
+
+use bonsai_bt::Behavior::{self, Action as Do, If, Race, Select, Sequence};
+use bt_runtime::Status::{self, Failure, Running, Success};
+
+use super::{CALM, Camp, LIE_LOW, PACK, PATIENCE, Recover, Task};
+use crate::bonsai::{Step, work};
+use crate::boxed::{
+    Boxed, Node, cooldown, instant, leaf, reactive_selector, selector, sequence, timeout, wait,
+};
+
+#[derive(Default)]
+pub(super) struct Variables {
+    stock: u8,
+    effort: u8,
+    found: u8,
+}
+
+struct RecoverNode {
+    children: [Boxed<Camp, Variables>; 2],
+    state: Recover,
+}
+
+impl Node<Camp, Variables> for RecoverNode {
+    fn tick(&mut self, camp: &mut Camp, variables: &mut Variables) -> Status {
+        let status = self
+            .state
+            .drive(|index| self.children[index].tick(camp, variables));
+        if status != Running {
+            self.state = Recover::new(2);
+        }
+        status
+    }
+
+    fn halt(&mut self, camp: &mut Camp) {
+        self.children[usize::from(self.state.repairing)].halt(camp);
+        self.state = Recover::new(2);
+    }
+}
+
+fn assign(change: impl Fn(&Camp, &mut Variables) + 'static) -> Boxed<Camp, Variables> {
+    instant(move |camp, variables| {
+        change(camp, variables);
+        true
+    })
+}
+
+pub(super) fn boxed() -> Boxed<Camp, Variables> {
+    let task = |id, ticks| leaf(move |_, _| Task(id, ticks));
+    let likely = || instant(|camp: &mut Camp, _| camp.three_in_four());
+    let harvest = sequence([
+        assign(|camp, variables| variables.effort = camp.hardness()),
+        leaf(|_, variables: &Variables| Task(5, variables.effort)),
+        likely(),
+        assign(|_, variables| variables.found = variables.effort),
+        wait(PACK),
+    ]);
+    let recover = RecoverNode {
+        children: [timeout(PATIENCE, harvest), task(4, 2)],
+        state: Recover::new(2),
+    };
+    reactive_selector([
+        cooldown(
+            CALM,
+            sequence([
+                instant(|camp: &mut Camp, _| camp.in_danger()),
+                task(1, 2),
+                wait(LIE_LOW),
+            ]),
+        ),
+        sequence([
+            instant(|_, variables: &mut Variables| variables.stock >= 8),
+            selector([sequence([likely(), task(2, 2)]), task(3, 4)]),
+            assign(|_, variables| variables.stock = 0),
+        ]),
+        sequence([
+            Box::new(recover),
+            assign(|_, variables| variables.stock += variables.found),
+        ]),
+    ])
+}
+
+/// Its own `Wait` and `Timeout` count frame deltas and end on other ticks, so timers are actions.
+#[derive(Clone)]
+pub(super) enum Deed {
+    MustHide,
+    Calm,
+    WatchDanger,
+    HasStock,
+    Likely,
+    Sold,
+    WatchClock,
+    BeginHarvest,
+    Dig,
+    Store,
+    Task(Task),
+    Wait(Duration),
+}
+
+#[derive(Default)]
+pub(super) struct Blackboard {
+    calm_until: Duration,
+    give_up_at: Duration,
+    wait_until: Option<Duration>,
+    stock: u8,
+    effort: u8,
+    left: u8,
+    interrupted: bool,
+}
+
+/// It has no custom nodes, so the three tries are written out.
+pub(super) fn bonsai() -> Behavior<Deed> {
+    let task = |id, ticks| Do(Deed::Task(Task(id, ticks)));
+    let harvest = Sequence(vec![Do(Deed::Dig), Do(Deed::Likely), Do(Deed::Wait(PACK))]);
+    let timed = Race(vec![Do(Deed::WatchClock), harvest]);
+    let first_try = Sequence(vec![Do(Deed::BeginHarvest), timed.clone()]);
+    let later_try = Sequence(vec![task(4, 2), Do(Deed::BeginHarvest), timed]);
+    let haggle = If(
+        Box::new(Do(Deed::Likely)),
+        Box::new(task(2, 2)),
+        Box::new(task(3, 4)),
+    );
+    let work = Select(vec![
+        Sequence(vec![Do(Deed::HasStock), haggle, Do(Deed::Sold)]),
+        Sequence(vec![
+            Select(vec![first_try, later_try.clone(), later_try]),
+            Do(Deed::Store),
+        ]),
+    ]);
+    Select(vec![
+        Sequence(vec![
+            Do(Deed::MustHide),
+            task(1, 2),
+            Do(Deed::Wait(LIE_LOW)),
+            Do(Deed::Calm),
+        ]),
+        Race(vec![Do(Deed::WatchDanger), work]),
+    ])
+}
+
+impl Step<Camp> for Deed {
+    type Blackboard = Blackboard;
+
+    fn run(&self, camp: &mut Camp, board: &mut Blackboard) -> Status {
+        let must_hide = |board: &Blackboard| camp.in_danger() && camp.now >= board.calm_until;
+        match *self {
+            Self::MustHide => return must_hide(board).into(),
+            Self::HasStock => return (board.stock >= 8).into(),
+            Self::Likely => return camp.three_in_four().into(),
+            Self::Task(task) => return work(task, &mut board.left, camp),
+            Self::Dig => return work(Task(5, board.effort), &mut board.left, camp),
+            Self::WatchDanger if must_hide(board) => {
+                (board.left, board.wait_until, board.interrupted) = (0, None, true);
+            }
+            Self::WatchClock if camp.now >= board.give_up_at => {
+                (board.left, board.wait_until) = (0, None);
+                return Failure;
+            }
+            Self::WatchDanger | Self::WatchClock => return Running,
+            Self::Wait(span) => {
+                if camp.now < *board.wait_until.get_or_insert_with(|| camp.now + span) {
+                    return Running;
+                }
+                board.wait_until = None;
+            }
+            Self::Calm => board.calm_until = camp.now + CALM,
+            Self::Sold => board.stock = 0,
+            Self::BeginHarvest => {
+                (board.give_up_at, board.effort) = (camp.now + PATIENCE, camp.hardness());
+            }
+            Self::Store => board.stock += board.effort,
+        }
+        Success
+    }
+
+    fn take_interruption(board: &mut Blackboard) -> bool {
+        std::mem::take(&mut board.interrupted)
+    }
+}
