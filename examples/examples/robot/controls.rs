@@ -1,0 +1,121 @@
+//! Four control nodes that robots use, each for any context.
+
+use std::time::Duration;
+
+use bt_runtime::Status::{self, Failure, Running, Success};
+use bt_runtime::{Children, Clock, ClockShift, Control};
+
+/// Runs its first child. When that fails, runs the second and tries again, a number of times.
+pub(crate) struct Recovery {
+    retries: u32,
+    recovering: bool,
+}
+
+impl Recovery {
+    pub(crate) fn new(retries: u32) -> Self {
+        Self {
+            retries,
+            recovering: false,
+        }
+    }
+}
+
+impl<C> Control<C> for Recovery {
+    fn tick<K: Children<C>>(&mut self, ctx: &mut C, children: &mut K) -> Status {
+        // This ends: a child that was ticked in this tick already reads as `Running`.
+        loop {
+            match (self.recovering, children.tick(self.recovering.into(), ctx)) {
+                (false, Failure) if self.retries > 0 => {
+                    // Or a rate limiter in there would keep the robot on its old path.
+                    children.reset(0, ctx);
+                    self.retries -= 1;
+                    self.recovering = true;
+                }
+                (true, Success) => self.recovering = false,
+                (_, status) => return status,
+            }
+        }
+    }
+}
+
+/// A sequence that goes on ticking its earlier children while a later one runs.
+#[derive(Default)]
+pub(crate) struct Pipeline {
+    furthest: usize,
+}
+
+impl<C> Control<C> for Pipeline {
+    fn tick<K: Children<C>>(&mut self, ctx: &mut C, children: &mut K) -> Status {
+        for index in 0..children.len() {
+            match children.tick(index, ctx) {
+                Failure => return Failure,
+                Running if index >= self.furthest => {
+                    self.furthest = index;
+                    return Running;
+                }
+                Running | Success => {}
+            }
+        }
+        Success
+    }
+}
+
+/// A selector that begins each run at the child after the one that last finished.
+#[derive(Default)]
+pub(crate) struct RoundRobin {
+    turn: usize,
+    failures: usize,
+}
+
+impl<C> Control<C> for RoundRobin {
+    const KEEP: bool = true;
+
+    fn start(&mut self, _: &mut C) {
+        self.failures = 0;
+    }
+
+    fn tick<K: Children<C>>(&mut self, ctx: &mut C, children: &mut K) -> Status {
+        while self.failures < children.len() {
+            let status = children.tick(self.turn, ctx);
+            if status != Running {
+                self.turn = (self.turn + 1) % children.len();
+            }
+            if status != Failure {
+                return status;
+            }
+            self.failures += 1;
+        }
+        Failure
+    }
+}
+
+/// Lets its child succeed once in a period, and succeeds for it in between.
+pub(crate) struct RateLimit {
+    period: Duration,
+    next: Option<Duration>,
+}
+
+impl RateLimit {
+    pub(crate) fn new(period: Duration) -> Self {
+        Self { period, next: None }
+    }
+}
+
+impl<C: Clock> Control<C> for RateLimit {
+    const KEEP: bool = true;
+
+    fn tick<K: Children<C>>(&mut self, ctx: &mut C, children: &mut K) -> Status {
+        if !children.is_running(0) && self.next.is_some_and(|next| ctx.now() < next) {
+            return Success;
+        }
+        let status = children.tick(0, ctx);
+        if status == Success {
+            self.next = Some(ctx.now() + self.period);
+        }
+        status
+    }
+
+    fn shift_clock(&mut self, shift: ClockShift) {
+        self.next = self.next.map(|next| shift.apply(next));
+    }
+}
