@@ -21,7 +21,7 @@ import { drawBadge, theme } from "./theme.js";
 
 const TEXT_LEFT = 34;
 const TEXT_RIGHT = 12;
-const TEXT_LIMIT = 190;
+const TEXT_LIMIT = 200;
 /** Below this scale no text can be read, and cards are plain blocks. */
 const TEXT_SCALE = 0.33;
 export const KNOB_RADIUS = 6;
@@ -43,7 +43,8 @@ export function faceOf({ label, source, name }) {
   let face = faces.get(key);
   if (!face) {
     const [top, bottom] = [fitText(label, titleFont()), fitText(detail, detailFont())];
-    const width = TEXT_LEFT + Math.ceil(Math.max(top.width, bottom.width)) + TEXT_RIGHT;
+    // Even, so that a card's centre is on a whole pixel.
+    const width = TEXT_LEFT + 2 * Math.ceil(Math.max(top.width, bottom.width) / 2) + TEXT_RIGHT;
     face = { title: top.text, detail: bottom.text, width };
     faces.set(key, face);
   }

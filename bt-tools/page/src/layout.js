@@ -10,7 +10,7 @@
  */
 
 export const CARD_HEIGHT = 42;
-export const LEVEL_GAP = 44;
+export const LEVEL_GAP = 36;
 const SIBLING_GAP = 12;
 
 /**

@@ -113,10 +113,12 @@ export class Timeline {
     const { index, run } = this.viewer;
     const context = clearedContext(this.#overview);
     const width = this.#overview.clientWidth;
-    const lanes = this.#lanes(clamp(width >> 1, 1, run.steps.length));
+    // Every column but the last has as many steps as the others, or the bars would ripple.
+    const stride = Math.ceil(run.steps.length / Math.max(1, width >> 1));
+    const lanes = this.#lanes(stride);
     const colors = [theme.strong[FAILURE], theme.strong[HALT], theme.ink, theme.strong[RUNNING]];
     lanes.forEach((counts, lane) => {
-      const column = width / counts.length;
+      const column = (width * stride) / run.steps.length;
       const most = Math.max(...counts);
       context.fillStyle = theme.line;
       context.fillRect(0, (lane + 1) * LANE - 2, width, lane === NODE ? 0 : 1);
@@ -125,12 +127,11 @@ export class Timeline {
         if (count === 0) return;
         const height = 3 + Math.round(((LANE - 7) * count) / most);
         const breadth = lane === NODE ? column : Math.min(column, 4);
-        context.fillRect(
-          (at + 0.5) * column - breadth / 2,
-          (lane + 1) * LANE - 2 - height,
-          breadth,
-          height,
+        // On whole pixels, or seams would show between neighbours.
+        const [left, right] = [-0.5, 0.5].map((side) =>
+          Math.round((at + 0.5) * column + side * breadth),
         );
+        context.fillRect(left, (lane + 1) * LANE - 2 - height, right - left, height);
       });
     });
 
@@ -140,10 +141,11 @@ export class Timeline {
     context.fill(new Path2D(`M${x - 6} 0h12l-6 7z`));
   }
 
-  /** @param {number} columns */
-  #lanes(columns) {
+  /** @param {number} stride Steps to a column. */
+  #lanes(stride) {
     const { run, history } = this.viewer;
     const { length } = run.steps;
+    const columns = Math.ceil(length / stride);
     const old = this.#tally;
     if (
       old?.run === run &&
@@ -155,7 +157,7 @@ export class Timeline {
 
     const lanes = [FAILURES, HALTS, CALLS, NODE].map(() => new Uint32Array(columns));
     run.steps.forEach((step, index) => {
-      const column = Math.floor(((index + 0.5) * columns) / length);
+      const column = Math.floor(index / stride);
       if (step.failed >= 0) lanes[FAILURES][column]++;
       if (step.halted >= 0) lanes[HALTS][column]++;
       if (step.call !== undefined || step.reloaded || step.missed > 0) lanes[CALLS][column]++;

@@ -60,8 +60,6 @@ fn write_escaped(text: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
             '(' | ',' | '?' | '/' | '\'' => true,
             // "direction TB" is a statement wherever it stands.
             ' ' => previous != ' ' && !text[..index].ends_with("direction"),
-            // Mermaid's own stand-ins for an escape begin with these.
-            'ﬂ' | '¶' => false,
             _ if character.is_whitespace() => false,
             _ => character.is_ascii_alphanumeric() || !character.is_ascii(),
         };

@@ -1,0 +1,102 @@
+// Starts the browser, and makes pages with the crate's own code.
+
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+export const scratch = mkdtempSync(join(tmpdir(), "bt-page-"));
+process.on("exit", () => rmSync(scratch, { recursive: true }));
+
+/** Builds an example of `bt-tools`, and returns the path of its program. */
+export function buildExample(name, ...flags) {
+  const command = [
+    "build",
+    "-q",
+    "-p",
+    "bt-tools",
+    "--example",
+    name,
+    "--message-format=json-render-diagnostics",
+    ...flags,
+  ];
+  const messages = execFileSync("cargo", command, { encoding: "utf8", maxBuffer: Infinity });
+  return messages
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line))
+    .findLast((message) => message.executable).executable;
+}
+
+export function run(program, commandLine, input) {
+  return execFileSync(program, commandLine, { input, encoding: "utf8", maxBuffer: Infinity });
+}
+
+export function launch() {
+  const candidates = process.env.PATH.split(delimiter).flatMap((folder) =>
+    ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)),
+  );
+  const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
+  if (!executablePath) throw new Error("install Chromium, or set CHROMIUM to its path");
+  return chromium.launch({
+    executablePath,
+    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
+  });
+}
+
+/** A new page. Its `problems` are its errors, and its requests for anything outside `origin`. */
+export async function visit(browser, url, options = {}) {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, ...options });
+  page.problems = [];
+  page.on("pageerror", (error) => page.problems.push(error));
+  page.on("console", (message) => message.type() === "error" && page.problems.push(message.text()));
+  page.on(
+    "request",
+    (request) => request.url().startsWith(url) || page.problems.push(request.url()),
+  );
+  await page.goto(url);
+  return page;
+}
+
+let pageCount = 0;
+
+/** Opens a replay page from a file, as its reader would. */
+export async function openReplay(browser, html, options) {
+  const path = join(scratch, `${pageCount++}.html`);
+  writeFileSync(path, html);
+  const page = await visit(browser, pathToFileURL(path).href, options);
+  await page.locator("body[data-loaded]").waitFor({ timeout: 120_000 });
+  await drawn(page);
+  return page;
+}
+
+export function drawn(page) {
+  return page.evaluate(
+    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+  );
+}
+
+export async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+  await drawn(page);
+}
+
+/** Selects the first node that matches. */
+export async function find(page, query) {
+  await press(page, "Escape", "/");
+  await page.keyboard.type(query);
+  await press(page, "Enter", "Escape");
+}
+
+export async function goToTick(page, tick) {
+  await page.fill("#tick", `${tick}`);
+  await press(page, "Enter");
+}
+
+/** The text of each match, with its white space as single spaces. */
+export async function texts(page, selector) {
+  const found = await page.locator(selector).allInnerTexts();
+  return found.map((text) => text.replace(/\s+/g, " ").trim());
+}
