@@ -1,1 +1,5 @@
 //! Makes every Rust example in the manual a doctest.
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/debugging.md")]
+mod debugging {}
