@@ -7,6 +7,8 @@
 
 mod check;
 mod emit;
+#[cfg(feature = "files")]
+mod files;
 mod layout;
 mod parse;
 mod syntax;
@@ -31,9 +33,34 @@ fn expand(runtime: &TokenStream, input: TokenStream) -> TokenStream {
     check::subtree_cycles(&mut declarations, &mut report);
     let mut output = emit::errors(&report);
     for mut declaration in declarations {
+        #[cfg(feature = "files")]
+        let file = files::lower(runtime, &mut declaration);
         let report = check::declaration(&mut declaration);
         let layout = layout::Layout::of(&declaration);
         output.extend(emit::tree(runtime, &declaration, &layout, &report));
+        #[cfg(feature = "files")]
+        output.extend(file.map(|file| file.items(&declaration, &layout)));
     }
     output
+}
+
+/// See `bt_runtime::files::FileNode`.
+#[cfg(feature = "files")]
+#[proc_macro_derive(FileNode, attributes(bt))]
+pub fn file_node(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    files::derive::expand(input.into(), files::derive::node).into()
+}
+
+/// See `bt_runtime::files::FileEvent`.
+#[cfg(feature = "files")]
+#[proc_macro_derive(FileEvent, attributes(bt))]
+pub fn file_event(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    files::derive::expand(input.into(), files::derive::event).into()
+}
+
+/// See `bt_runtime::files::Data`.
+#[cfg(feature = "files")]
+#[proc_macro_derive(Data, attributes(bt))]
+pub fn data(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    files::derive::expand(input.into(), files::derive::data).into()
 }

@@ -55,7 +55,18 @@ pub(crate) struct Declaration {
     pub(crate) generics: syn::Generics,
     pub(crate) context: Option<Context>,
     pub(crate) event_type: Option<TokenStream>,
+    #[cfg_attr(not(feature = "files"), expect(dead_code))]
+    pub(crate) file: Option<FileRoot>,
     pub(crate) tree: bt_model::Tree<Rust>,
+}
+
+/// The file that holds a tree's root, and which of its trees that is.
+#[derive(Debug)]
+#[cfg_attr(not(feature = "files"), expect(dead_code))]
+pub(crate) struct FileRoot {
+    pub(crate) path: String,
+    pub(crate) span: Span,
+    pub(crate) tree: Option<String>,
 }
 
 pub(crate) struct Context {
@@ -127,6 +138,8 @@ pub(crate) struct Value {
     pub(crate) label: String,
     pub(crate) expr: Expr,
     pub(crate) ports: Vec<Port>,
+    /// It is from a file: it borrows the whole blackboard, and finds its own ports there.
+    pub(crate) wired: bool,
 }
 
 /// A variable that a leaf or a control borrows on every call.

@@ -35,11 +35,15 @@
 #![forbid(unsafe_code)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
+#[cfg(feature = "files")]
+extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
 mod action;
 mod control;
+#[cfg(feature = "files")]
+pub mod files;
 pub mod inspect;
 #[cfg(feature = "log")]
 mod log_leaf;

@@ -43,17 +43,7 @@ pub(crate) fn tree(
     layout: &Layout,
     report: &Report,
 ) -> TokenStream {
-    let names = names::Names::new(declaration, layout);
-    let signatures = signatures::Signatures::new(layout, &names);
-    let emitter = Emitter {
-        declaration,
-        layout,
-        rows: &layout.rows,
-        machines: &layout.machines,
-        names,
-        signatures,
-    };
-
+    let emitter = Emitter::new(declaration, layout);
     let (errors, warnings) = (errors(report), emitter.warnings(report));
     let types = emitter.types();
     let attributes = emitter.attributes(&[Reach::Everything, Reach::Code]);
@@ -87,7 +77,32 @@ pub(crate) fn tree(
     }
 }
 
-impl Emitter<'_> {
+/// For items that go beside a tree: its blackboard's name, and its `cfg`s and lint levels.
+#[cfg(feature = "files")]
+pub(crate) fn surroundings(
+    declaration: &Declaration,
+    layout: &Layout,
+) -> (proc_macro2::Ident, TokenStream) {
+    let emitter = Emitter::new(declaration, layout);
+    (
+        emitter.names.blackboard.clone(),
+        emitter.attributes(&[Reach::Everything]),
+    )
+}
+
+impl<'a> Emitter<'a> {
+    fn new(declaration: &'a Declaration, layout: &'a Layout<'a>) -> Self {
+        let names = names::Names::new(declaration, layout);
+        Self {
+            declaration,
+            layout,
+            rows: &layout.rows,
+            machines: &layout.machines,
+            signatures: signatures::Signatures::new(layout, &names),
+            names,
+        }
+    }
+
     /// The struct's attributes that have one of these reaches.
     fn attributes(&self, reaches: &[Reach]) -> TokenStream {
         let chosen = self

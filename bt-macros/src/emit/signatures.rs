@@ -155,6 +155,10 @@ impl Emitter<'_> {
     /// The type of a leaf's or a control's context: the tree's, or a tuple of that and its ports.
     pub(super) fn context_of(&self, value: &Value) -> TokenStream {
         let context = &self.layout.generics.context;
+        if value.wired {
+            let (board, arguments) = (&self.names.blackboard, &self.names.arguments);
+            return quote!((&mut #context, &mut #board #arguments));
+        }
         if value.ports.is_empty() {
             return context.clone();
         }
@@ -179,6 +183,9 @@ impl Emitter<'_> {
     /// The argument of that type.
     pub(super) fn context_for(&self, value: &Value) -> TokenStream {
         let ctx = &self.names.context;
+        if value.wired {
+            return quote!(&mut (&mut *#ctx, &mut __memory.blackboard));
+        }
         if value.ports.is_empty() {
             return quote!(#ctx);
         }
@@ -201,6 +208,9 @@ impl Emitter<'_> {
 
     pub(super) fn as_control(&self, value: &Value) -> TokenStream {
         let (ty, context) = (&value.ty, self.context_of(value));
+        if value.wired {
+            return quote!(<#ty as __bt::WiredControl<#context>>);
+        }
         quote!(<#ty as __bt::Control<#context>>)
     }
 

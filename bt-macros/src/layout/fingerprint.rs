@@ -63,6 +63,19 @@ impl Fnv<'_> {
         self.word(&node.children.len().to_string());
         self.word(node.name.as_ref().map_or("", |name| &name.text));
         let code: Vec<&TokenStream> = match &node.kind {
+            // The code of a file's nodes is generated, and changes as the file is tuned.
+            Kind::Leaf(value) | Kind::Custom(value) if value.wired => {
+                return self.word(&value.label);
+            }
+            Kind::Condition(_)
+            | Kind::WaitUntil(_)
+            | Kind::Action(_)
+            | Kind::Finally(_)
+            | Kind::If { .. }
+                if node.span.in_file.is_some() =>
+            {
+                return;
+            }
             Kind::Leaf(value) | Kind::Custom(value) => {
                 self.tokens(&value.ty, Numbers::Count);
                 vec![&value.expr.tokens]

@@ -8,8 +8,9 @@ use syn::parse::Parse;
 use super::Parser;
 use super::attributes::take_attributes;
 use super::cursor::{Cursor, angles_length};
+use super::file::begins_file;
 use super::node::invalid;
-use crate::syntax::{Kind, Node, Number, Rust, Variable};
+use crate::syntax::{FileRoot, Kind, Node, Number, Rust, Variable};
 use crate::tokens::{is_group, is_punct, is_word, plain, to_stream};
 
 struct Events {
@@ -19,23 +20,27 @@ struct Events {
 }
 
 impl Parser<'_> {
-    /// Returns the tree, and the type of its events if it has any.
+    /// Returns the tree, the type of its events if it has any, and the file that holds its root.
     pub(super) fn body(
         &mut self,
         name: &Ident,
         body: Option<&Group>,
-    ) -> (Tree<Rust>, Option<TokenStream>) {
+    ) -> (Tree<Rust>, Option<TokenStream>, Option<FileRoot>) {
         let mut cursor = body.map_or_else(
             || Cursor::new(&TokenStream::new(), name.span()),
             Cursor::inside,
         );
         let errors_before = self.report.diagnostics.len();
         let (mut variables, mut root, mut events) = (Vec::new(), None, None);
+        let (mut file, mut file_events) = (None, None);
         while !cursor.is_empty() {
             let start = cursor.span();
             let attributes = take_attributes(&mut cursor);
             if cursor.eat_word("let").is_some() {
                 variables.extend(self.variable(&attributes, &mut cursor));
+            } else if root.is_none() && begins_file(&cursor) {
+                (file, file_events) = self.file(&mut cursor);
+                root = Some(invalid(start));
             } else if begins_events(cursor.rest()) {
                 if events.replace(self.events(&mut cursor)).is_some() {
                     self.error(
@@ -59,6 +64,11 @@ impl Parser<'_> {
                 }
             }
         }
+        if let (Some(FileRoot { span, .. }), Some(_)) = (&file, &events) {
+            let message = "a file has its own events: write `file(\"…\") on Event`, with no block";
+            self.error(*span, message);
+            events = None;
+        }
         let (root, event_type) = match (root, events.flatten()) {
             (main, Some(Events { ty, arms, roots })) => {
                 let idle = || {
@@ -76,7 +86,7 @@ impl Parser<'_> {
                     Some(ty),
                 )
             }
-            (Some(root), None) => (root, None),
+            (Some(root), None) => (root, file_events),
             (None, None) => {
                 if let Some(body) = body.filter(|_| self.report.diagnostics.len() == errors_before)
                 {
@@ -96,6 +106,7 @@ impl Parser<'_> {
                 root,
             },
             event_type,
+            file,
         )
     }
 

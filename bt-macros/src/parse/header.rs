@@ -59,10 +59,10 @@ impl Parser<'_> {
             );
         }
         cursor.eat_punct(';');
-        let (mut tree, mut event_type) = self.body(&name, body.as_ref());
+        let (mut tree, mut event_type, mut file) = self.body(&name, body.as_ref());
         if !header_is_sound {
             // Every use of the context would fail too.
-            (tree.root.kind, event_type) = (Kind::Invalid, None);
+            (tree.root.kind, event_type, file) = (Kind::Invalid, None, None);
         }
         Some(Declaration {
             attributes,
@@ -71,6 +71,7 @@ impl Parser<'_> {
             generics,
             context,
             event_type,
+            file,
             tree,
         })
     }

@@ -142,6 +142,7 @@ impl Parser<'_> {
             label,
             expr: self.expression(expr, span)?,
             ports: ports?,
+            wired: false,
         })
     }
 

@@ -9,6 +9,7 @@ mod body;
 mod choice;
 mod cursor;
 mod expression;
+mod file;
 mod header;
 mod keyword;
 mod leaf;

@@ -20,17 +20,21 @@ pub fn index(count: usize, number: u32) -> usize {
 #[inline]
 #[must_use]
 pub fn weighted(weights: &[u32], number: u32) -> usize {
-    let total: u64 = weights.iter().copied().map(u64::from).sum();
+    weighted_by(weights.iter().copied(), number)
+}
+
+/// [`weighted`], for weights that are in no array.
+#[inline]
+pub fn weighted_by(mut weights: impl ExactSizeIterator<Item = u32> + Clone, number: u32) -> usize {
+    let count = weights.len();
+    let total: u64 = weights.clone().map(u64::from).sum();
     let point = (u128::from(number) * u128::from(total)) >> 32;
     let mut end = 0;
-    let holds_point = |&weight: &u32| {
+    let holds_point = |weight: u32| {
         end += u64::from(weight);
         point < u128::from(end)
     };
-    weights
-        .iter()
-        .position(holds_point)
-        .unwrap_or(weights.len())
+    weights.position(holds_point).unwrap_or(count)
 }
 
 /// `shuffled`: for each position from the last to the second, draws one at or before it and swaps.

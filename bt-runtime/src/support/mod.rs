@@ -35,6 +35,8 @@ pub use variables::{Show, ShowDebug, ShowOpaque};
 
 pub use crate::__behavior_tree_expression as expression;
 pub use crate::Status::{self, Failure, Running, Success};
+#[cfg(feature = "files")]
+pub use crate::files::support::WiredControl;
 pub use crate::inspect::description::{Row, Scope, describe};
 pub use crate::inspect::{Describe, Description, Inspect, Kind, Node, Observer, VariableVisitor};
 #[cfg(feature = "serde")]

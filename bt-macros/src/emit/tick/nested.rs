@@ -299,20 +299,35 @@ impl Emitter<'_> {
                 (__bt::Request::Reset, #position) => Self::__forget(#store_arguments, #first..#end),
             }
         });
+        let tick = if value.wired {
+            let with = self.context_for(value);
+            quote! {
+                if __starting { #control::start(&mut __control, #with); }
+                let __status = #control::tick(&mut __control, #ctx, __memory, |__memory| &mut __memory.blackboard, [#(#running),*], |__request, __index, #ctx, __memory| {
+                    let mut __status = __bt::Failure;
+                    match (__request, __index) { #(#requests)* _ => {} }
+                    __status
+                });
+            }
+        } else {
+            quote! {
+                #(let mut #locals = __bt::take(&mut __memory.blackboard.#variables);)*
+                if __starting { #control::start(&mut __control, #with); }
+                let __status = #control::tick(&mut __control, #with, &mut __bt::Kids::new([#(#running),*], |__request, __index, __with: &mut #context| {
+                    let mut __status = __bt::Failure;
+                    #swap
+                    let #ctx = #inner;
+                    match (__request, __index) { #(#requests)* _ => {} }
+                    #swap
+                    __status
+                }));
+                #(__memory.blackboard.#variables = #locals;)*
+            }
+        };
         let halt = self.halt_running_branches(row);
         quote! {
             let mut __control: #ty = match __memory.#field.take() { __bt::Some(__control) => __control, __bt::None => #build };
-            #(let mut #locals = __bt::take(&mut __memory.blackboard.#variables);)*
-            if __starting { #control::start(&mut __control, #with); }
-            let __status = #control::tick(&mut __control, #with, &mut __bt::Kids::new([#(#running),*], |__request, __index, __with: &mut #context| {
-                let mut __status = __bt::Failure;
-                #swap
-                let #ctx = #inner;
-                match (__request, __index) { #(#requests)* _ => {} }
-                #swap
-                __status
-            }));
-            #(__memory.blackboard.#variables = #locals;)*
+            #tick
             if __status != __bt::Running { #halt }
             if __status == __bt::Running || #control::KEEP { __memory.#field = __bt::Some(__control); }
             __bt::Exit(__status)

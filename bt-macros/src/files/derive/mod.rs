@@ -1,0 +1,254 @@
+//! `FileNode`, `FileEvent` and `Data`.
+
+mod calls;
+mod data;
+mod event;
+mod node;
+mod options;
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{DeriveInput, Error, Result, Type};
+
+pub(crate) use data::data;
+pub(crate) use event::event;
+pub(crate) use node::node;
+use options::Options;
+
+/// Runs one derive. Its items see the runtime's support module as `__bt`.
+pub(crate) fn expand(
+    input: TokenStream,
+    derive: fn(&DeriveInput, &Options) -> Result<TokenStream>,
+) -> TokenStream {
+    let expansion = syn::parse2(input).and_then(|input: DeriveInput| {
+        if !input.generics.params.is_empty() {
+            let message =
+                "a tree file cannot name a generic type: derive this on a type without parameters";
+            return Err(Error::new_spanned(&input.generics, message));
+        }
+        let options = Options::of_type(&input.attrs)?;
+        let items = derive(&input, &options)?;
+        let runtime = options.runtime();
+        Ok(quote! {
+            const _: () = {
+                use #runtime::files::support as __bt;
+                #[allow(unused_imports, reason = "only types that lack a trait need it")]
+                use __bt::Lacking as _;
+                #items
+            };
+        })
+    });
+    expansion.unwrap_or_else(Error::into_compile_error)
+}
+
+/// The hash by which a node finds a variable that it names.
+pub(crate) fn name_hash(name: &str) -> u64 {
+    let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);
+    bt_files::fold(name)
+        .bytes()
+        .fold(0xCBF2_9CE4_8422_2325, mix)
+}
+
+/// A type's name for people: `Vec<u8>`, where its tokens print as `Vec < u8 >`.
+pub(crate) fn spell(ty: &impl ToTokens) -> String {
+    let mut text = ty.to_token_stream().to_string();
+    for (spaced, tight) in [
+        (" <", "<"),
+        ("< ", "<"),
+        (" >", ">"),
+        (" :: ", "::"),
+        ("& ", "&"),
+        (" ;", ";"),
+        (" ,", ","),
+    ] {
+        text = text.replace(spaced, tight);
+    }
+    text
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Access {
+    Setting,
+    Input,
+    Output,
+}
+
+/// A setting, a port, or a field of an event.
+struct Key {
+    name: String,
+    doc: String,
+    ty: Type,
+    access: Access,
+    /// Whether it is always bound to the variable of its name.
+    named: bool,
+    default: Option<TokenStream>,
+}
+
+impl Key {
+    fn info(&self) -> TokenStream {
+        let Self {
+            name,
+            doc,
+            ty,
+            named,
+            ..
+        } = self;
+        let (folded, type_name) = (bt_files::fold(name), spell(ty));
+        let access = match self.access {
+            Access::Setting => quote!(Setting),
+            Access::Input => quote!(Input),
+            Access::Output => quote!(Output),
+        };
+        let required = if self.access == Access::Setting && self.default.is_none() {
+            quote!(!__bt::Ask::<#ty>::OPTIONAL)
+        } else {
+            quote!(false)
+        };
+        quote! {
+            __bt::KeyInfo {
+                name: #name,
+                folded: #folded,
+                doc: #doc,
+                ty: __bt::TypeInfo {
+                    name: #type_name,
+                    shape: __bt::Ask::<#ty>::SHAPE,
+                    optional: __bt::Ask::<#ty>::OPTIONAL,
+                },
+                access: __bt::Access::#access,
+                required: #required,
+                named: #named,
+            }
+        }
+    }
+}
+
+fn declaration(ident: &syn::Ident, options: &Options, keys: &[Key]) -> Result<TokenStream> {
+    distinct(keys.iter().map(|key| (key.name.clone(), &key.ty)))?;
+    let name = unraw(ident);
+    let (folded, doc) = (bt_files::fold(&name), &options.doc);
+    let role = options.role.clone().unwrap_or_else(|| quote!(Any));
+    let keys = keys.iter().map(Key::info);
+    Ok(quote! {
+        __bt::Declaration {
+            name: #name,
+            folded: #folded,
+            doc: #doc,
+            role: __bt::Role::#role,
+            keys: &[#(#keys),*],
+        }
+    })
+}
+
+/// Refuses names that a file could not tell apart.
+fn distinct(names: impl Iterator<Item = (String, impl ToTokens)>) -> Result<()> {
+    let mut seen = std::collections::HashMap::new();
+    for (name, place) in names {
+        if let Some(other) = seen.insert(bt_files::fold(&name), name.clone()) {
+            let message = format!("`{other}` and `{name}` are one name to a tree file: rename one");
+            return Err(Error::new_spanned(place, message));
+        }
+    }
+    Ok(())
+}
+
+fn unraw(ident: &syn::Ident) -> String {
+    syn::ext::IdentExt::unraw(ident).to_string()
+}
+
+/// The setting that a field declares, unless it is skipped.
+fn setting(field: &syn::Field, options: &Options) -> Result<Option<Key>> {
+    if options.skip {
+        return Ok(None);
+    }
+    let unnamed = || {
+        let message =
+            "files need a name for this field: add `#[bt(name = \"…\")]`, or `#[bt(skip)]`";
+        Error::new_spanned(field, message)
+    };
+    let name = options
+        .name
+        .clone()
+        .or_else(|| field.ident.as_ref().map(unraw));
+    Ok(Some(Key {
+        name: name.ok_or_else(unnamed)?,
+        doc: options.doc.clone(),
+        ty: field.ty.clone(),
+        access: Access::Setting,
+        named: false,
+        default: options.default.clone(),
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_misuse_says_what_to_write() {
+        let cases = [
+            (
+                quote!(
+                    struct A<T>(T);
+                ),
+                "generic type",
+            ),
+            (
+                quote!(
+                    struct A(u8);
+                ),
+                "need a name",
+            ),
+            (
+                quote!(
+                    enum A {}
+                ),
+                "for a struct",
+            ),
+            (
+                quote!(
+                    struct A {
+                        is_on: u8,
+                        ison: u8,
+                    }
+                ),
+                "one name",
+            ),
+            (
+                quote!(
+                    struct A {
+                        #[bt(defualt)]
+                        a: u8,
+                    }
+                ),
+                "expected `default`",
+            ),
+            (
+                quote!(
+                    #[bt(ports(a: u8))]
+                    struct A;
+                ),
+                "`&Type`",
+            ),
+            (
+                quote!(
+                    #[bt(ports(a: &u8))]
+                    struct A {
+                        a: u8,
+                    }
+                ),
+                "one name",
+            ),
+            (
+                quote!(
+                    #[bt(variables(a: &u8 = 1))]
+                    struct A;
+                ),
+                "no default",
+            ),
+        ];
+        for (input, expected) in cases {
+            let output = expand(input, node).to_string();
+            assert!(output.contains(expected), "{output}");
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Tree files: the derives that describe users' types, and the front end that reads a file.
+
+mod code;
+pub(crate) mod derive;
+mod expression;
+mod nodes;
+mod user;
+mod variables;
+
+use std::path::{Path, PathBuf};
+
+use bt_files::{Errors, Resolved};
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+
+use crate::layout::Layout;
+use crate::syntax::{Declaration, FilePosition, FileRoot, Report, Site};
+use code::Code;
+
+/// The items that a tree from a file needs beside it.
+pub(crate) struct Support {
+    code: Code,
+    files: Vec<PathBuf>,
+    report: Report,
+}
+
+/// Puts the file's tree in the place of the declaration's root, if it names a file.
+///
+/// A macro cannot see how a type is declared. So each node becomes a method of the blackboard,
+/// in which traits and const evaluation tell settings from ports and check the file.
+pub(crate) fn lower(runtime: &TokenStream, declaration: &mut Declaration) -> Option<Support> {
+    let FileRoot { path, span, tree } = declaration.file.take()?;
+    let package = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
+    let places = Places { package, span };
+    let mut code = Code::new(runtime, &declaration.name, places.clone());
+    let mut report = Report::default();
+    let read = bt_files::read(places.package.join(path))
+        .and_then(|document| Ok((document.resolve(tree.as_deref(), None)?, document.files)));
+    let files = match read {
+        Ok((resolved, files)) => {
+            let mut lowering = Lowering {
+                resolved: &resolved,
+                code: &mut code,
+                report: &mut report,
+                event_type: declaration.event_type.clone(),
+                event: None,
+                variables: Vec::new(),
+            };
+            lowering.declare_variables(&mut declaration.tree.variables);
+            declaration.tree.root = lowering.root();
+            files
+        }
+        Err(errors) => {
+            places.report(&errors, &mut report);
+            errors.files
+        }
+    };
+    Some(Support {
+        code,
+        files,
+        report,
+    })
+}
+
+impl Support {
+    pub(crate) fn items(&self, declaration: &Declaration, layout: &Layout) -> TokenStream {
+        // Naming each file makes cargo build again when it changes.
+        let files = self
+            .files
+            .iter()
+            .filter(|file| file.is_file())
+            .filter_map(|file| file.to_str());
+        let (board, attributes) = crate::emit::surroundings(declaration, layout);
+        let items = self
+            .code
+            .items(&board, &layout.generics.of_types, &attributes);
+        let errors = crate::emit::errors(&self.report);
+        quote!(#errors #(const _: &[::core::primitive::u8] = ::core::include_bytes!(#files);)* #items)
+    }
+}
+
+struct Lowering<'a> {
+    resolved: &'a Resolved,
+    code: &'a mut Code,
+    report: &'a mut Report,
+    event_type: Option<TokenStream>,
+    /// The name of the event whose arm this is.
+    event: Option<&'a bt_files::Word>,
+    /// For each variable of the file, unless it has no type.
+    variables: Vec<Option<variables::Typed>>,
+}
+
+/// Turns places in files into places in the macro's input.
+#[derive(Clone)]
+struct Places {
+    package: PathBuf,
+    /// Of the file's name.
+    span: Span,
+}
+
+impl Places {
+    fn site(&self, span: &bt_files::Span) -> Site {
+        let narrow = |number| u32::try_from(number).unwrap_or(u32::MAX);
+        Site {
+            span: self.span,
+            in_file: Some(FilePosition {
+                file: self.short(span.file()).to_string_lossy().into(),
+                line: narrow(span.line()),
+                column: narrow(span.column()),
+            }),
+        }
+    }
+
+    fn short<'a>(&self, file: &'a Path) -> &'a Path {
+        file.strip_prefix(&self.package).unwrap_or(file)
+    }
+
+    fn text(&self, span: &bt_files::Span) -> String {
+        format!(
+            "{}:{}:{}",
+            self.short(span.file()).display(),
+            span.line(),
+            span.column()
+        )
+    }
+
+    /// Where rustc shows an error in generated code: at the file's name, exempt from lints.
+    fn at(&self) -> Span {
+        Span::call_site().located_at(self.span)
+    }
+
+    fn report(&self, errors: &Errors, report: &mut Report) {
+        for diagnostic in &errors.diagnostics {
+            let rendered = bt_files::render(diagnostic);
+            let quoted = rendered
+                .lines()
+                .skip_while(|line| !line.trim_start().starts_with('|'));
+            let lines: Vec<_> = std::iter::once(diagnostic.message.as_str())
+                .chain(quoted)
+                .collect();
+            report.error(self.site(&diagnostic.span), lines.join("\n"));
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Users' leaves and control nodes.
+
+use bt_files::{Expr, Setting, UserNode};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Lowering;
+use super::variables::{RustType, Typed};
+use crate::syntax::Value;
+
+/// A setting or a port, as the compiler will find it.
+pub(super) struct Key {
+    /// A constant with its position in the declaration.
+    index: TokenStream,
+    /// Its `KeyInfo`.
+    info: TokenStream,
+    /// The node's type as the `Key` trait for it.
+    access: TokenStream,
+    pub(super) ty: RustType,
+}
+
+fn variable_in(setting: &Setting) -> Option<&str> {
+    match &setting.value {
+        Expr::Variable(word) => Some(&word.text),
+        _ => None,
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn key(&mut self, user: &UserNode, setting: &Setting) -> Key {
+        let (node, support) = (self.code.user_type(&user.ty), self.code.support.clone());
+        let declaration = quote!(<#node as #support::FileNode>::DECLARATION);
+        let index = self.code.index("key", &declaration, &setting.key);
+        let (info, access) = (
+            quote!(#declaration.keys[#index]),
+            quote!(<#node as #support::Key<{ #index }>>),
+        );
+        let ty = RustType {
+            ty: quote!(#access::Value),
+            name: quote!(#info.ty.name),
+        };
+        Key {
+            index,
+            info,
+            access,
+            ty,
+        }
+    }
+
+    pub(super) fn user(&mut self, user: &UserNode, children: usize) -> Value {
+        let node = self.code.user_type(&user.ty);
+        let (mut given, mut fills, mut links) = (Vec::new(), Vec::new(), Vec::new());
+        for setting in &user.settings {
+            let key = self.key(user, setting);
+            let (index, variable) = (&key.index, variable_in(setting));
+            given.push(variable.map_or(
+                quote!((#index, __bt::None)),
+                |name| quote!((#index, __bt::Some(#name))),
+            ));
+            fills.extend(self.fill(&key, setting));
+            if let Expr::Variable(word) = &setting.value
+                && let Some(Typed {
+                    field,
+                    ty: RustType { ty, .. },
+                }) = self.variable(word)
+            {
+                let shared = user
+                    .settings
+                    .iter()
+                    .filter(|other| variable_in(other) == variable)
+                    .count()
+                    > 1;
+                links.push(quote!(#node, #index, #ty, #shared, __ports, self.#field));
+            }
+        }
+        let check = quote!(node(<#node as __bt::FileNode>::DECLARATION, #children, &[#(#given),*]));
+        self.code.check(&check, &user.ty.span);
+
+        let (number, support) = (self.wiring(&node, &links), &self.code.support);
+        let ty = quote!(#support::Wired<#node, <#node as #support::FileNode>::Ports, #number>);
+        let build = quote! {
+            __bt::Wired(__bt::enclose(|| {
+                let mut __draft = __bt::Default::default();
+                #(#fills)*
+                <#node as __bt::FileNode>::build(__draft)
+            }))
+        };
+        Value {
+            expr: self.call(&ty, &build),
+            ty,
+            label: bt_files::type_name(&user.ty.text),
+            ports: Vec::new(),
+            wired: true,
+        }
+    }
+
+    /// A statement that puts the value in the draft, unless it is a variable for a port.
+    fn fill(
+        &mut self,
+        Key {
+            info, access, ty, ..
+        }: &Key,
+        setting: &Setting,
+    ) -> Option<TokenStream> {
+        let operand = self.operand(&setting.value)?;
+        // An event does not change while its root runs, so a port reads its field once.
+        let mode =
+            variable_in(setting).map_or(quote!(__bt::Access::Setting), |_| quote!(#info.access));
+        let (given, value) = (operand.given(&ty.ty), operand.get(&ty.ty));
+        self.code.check(
+            &quote!(assign(#info.name, &#info.ty, #mode, #given)),
+            setting.value.span(),
+        );
+        Some(quote! {
+            if let __bt::Access::Setting = #mode { *#access::draft(&mut __draft) = __bt::Some(#value?); }
+        })
+    }
+
+    /// The number of the blackboard's `Wiring` with these links.
+    fn wiring(&mut self, node: &TokenStream, links: &[TokenStream]) -> usize {
+        if links.is_empty() {
+            return 0;
+        }
+        let (number, is_new) = self.code.number(quote!(#(#links)*).to_string());
+        if is_new {
+            let ports = quote!(__ports: &mut <#node as __bt::FileNode>::Ports);
+            let methods = quote! {
+                #[inline]
+                fn lend(&mut self, #ports) { #(__bt::link!(copy #links);)* #(__bt::link!(swap #links);)* }
+                #[inline]
+                fn take_back(&mut self, #ports) { #(__bt::link!(back #links);)* }
+            };
+            self.code
+                .implement(quote!(__bt::Wiring<#node, #number>), methods);
+        }
+        number
+    }
+}

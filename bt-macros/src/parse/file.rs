@@ -1,0 +1,62 @@
+//! `file("trees/guard.yml")` in the place of a root.
+
+use proc_macro2::{Delimiter, TokenStream};
+use syn::parse::{Parse, ParseStream};
+use syn::{Ident, LitStr, Token};
+
+use super::Parser;
+use super::cursor::Cursor;
+use crate::syntax::FileRoot;
+use crate::tokens::{is_group, is_punct, is_word, to_stream};
+
+pub(super) fn begins_file(cursor: &Cursor) -> bool {
+    let rest = cursor.rest();
+    is_word(rest.first(), "file")
+        && is_group(rest.get(1), Delimiter::Parenthesis)
+        && !is_word(rest.get(2), "as")
+}
+
+impl Parser<'_> {
+    /// Returns the file, and the type after `on` if there is one.
+    pub(super) fn file(&mut self, cursor: &mut Cursor) -> (Option<FileRoot>, Option<TokenStream>) {
+        let word = cursor.span();
+        cursor.take(1);
+        let arguments = cursor.eat_group(Delimiter::Parenthesis);
+        let mut file =
+            arguments.and_then(|group| self.rust(arguments_of_file, group.stream(), word));
+        if !cfg!(feature = "files") {
+            let message = "a tree from a file needs the `files` feature of `bt-runtime`: turn it on in Cargo.toml";
+            file = self.fail(word, message);
+        }
+        let event_type = cursor.eat_word("on").and_then(|on| {
+            let ends = |rest: &[_]| is_punct(rest.first(), ';') || is_word(rest.first(), "let");
+            let ty = to_stream(&cursor.take_until(ends));
+            self.rust(syn::Type::parse, ty.clone(), on.span())
+                .map(|_| ty)
+        });
+        if !cursor.eat_punct(',') {
+            cursor.eat_punct(';');
+        }
+        (file, event_type)
+    }
+}
+
+fn arguments_of_file(input: ParseStream<'_>) -> syn::Result<FileRoot> {
+    const EXPECTED: &str = "expected `file(\"path\")` or `file(\"path\", tree = \"Name\")`, with the path from the package's folder";
+    let parse = || {
+        let path: LitStr = input.parse().ok()?;
+        let mut tree = None;
+        if input.parse::<Option<Token![,]>>().ok()?.is_some() && !input.is_empty() {
+            input.parse::<Ident>().ok().filter(|word| word == "tree")?;
+            input.parse::<Token![=]>().ok()?;
+            tree = Some(input.parse::<LitStr>().ok()?.value());
+            input.parse::<Option<Token![,]>>().ok()?;
+        }
+        input.is_empty().then_some(FileRoot {
+            path: path.value(),
+            span: path.span(),
+            tree,
+        })
+    };
+    parse().ok_or_else(|| input.error(EXPECTED))
+}

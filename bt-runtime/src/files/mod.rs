@@ -1,0 +1,106 @@
+//! What tree files need to know of your nodes, events and data.
+//!
+//! One declaration serves a file that is compiled, a file that is loaded, and the catalogue that
+//! editors read. The type still works in an inline tree.
+//!
+//! ```
+//! use bt_runtime::files::FileNode;
+//! use bt_runtime::{Action, Status};
+//!
+//! struct Robot { position: f64 }
+//!
+//! /// Drives to the goal, which may move meanwhile.
+//! #[derive(FileNode)]
+//! #[bt(ports(goal: &f64, steps: &mut u32))]
+//! struct Drive {
+//!     #[bt(default = 1.0)]
+//!     speed: f64,
+//! }
+//!
+//! impl Action<(&mut Robot, &f64, &mut u32)> for Drive {
+//!     fn tick(&mut self, (robot, goal, steps): &mut (&mut Robot, &f64, &mut u32)) -> Status {
+//!         robot.position += (**goal - robot.position).clamp(-self.speed, self.speed);
+//!         **steps += 1;
+//!         if robot.position == **goal { Status::Success } else { Status::Running }
+//!     }
+//! }
+//! ```
+
+mod data;
+mod shape;
+#[doc(hidden)]
+pub mod support;
+mod value;
+
+pub use data::Data;
+pub use shape::Shape;
+pub use value::{List, Value};
+
+/// Implements [`Data`](trait@Data) for an enum whose variants have no fields. Files write a
+/// variant's name, in any case.
+pub use bt_macros::Data;
+/// Implements [`FileEvent`](trait@FileEvent) for an enum.
+///
+/// Each variant is an event, and files read its fields as `{event.damage}`. A field takes
+/// `#[bt(name = "…")]`, which that of a tuple variant needs, or `#[bt(skip)]`.
+pub use bt_macros::FileEvent;
+/// Implements [`FileNode`](trait@FileNode) for a struct. Each field is a setting, which is read
+/// once, when the node starts.
+///
+/// | On a field | Meaning |
+/// |---|---|
+/// | nothing | Files must give it, unless it is an `Option`. |
+/// | `#[bt(default)]`, `#[bt(default = 1.5)]` | Files may leave it out. |
+/// | `#[bt(name = "target")]` | Its key. A field of a tuple struct needs one. |
+/// | `#[bt(skip)]`, `#[bt(skip, default = 3)]` | The node's own state, which files cannot set. |
+///
+/// | On the struct | Meaning |
+/// |---|---|
+/// | `#[bt(ports(path: &Path, speed: &f32 = 1.0, code: &mut u16))]` | Keys that are borrowed on every call. The node's context is `(&mut C, &Path, &f32, &mut u16)`. |
+/// | `#[bt(variables(alarm: &bool))]` | Ports that are always bound to the tree's variables of these names. They follow the others in the tuple. |
+/// | `#[bt(condition)]`, `#[bt(decorator)]` | Editors draw it so. A decorator takes exactly one child. |
+/// | `#[bt(crate = path)]` | Where `bt_runtime` is, if it was renamed. |
+///
+/// A control node gets every port as `&mut`, as it does inline. Settings and ports are `Clone`,
+/// `Send` and `Sync`, and ports are also `Default`. Only those that are [`Data`](trait@Data) can be
+/// given a constant. Doc comments reach the catalogue.
+pub use bt_macros::FileNode;
+
+use support::{Declaration, FieldVisitor, KeyVisitor};
+
+/// A leaf or a control node that tree files can name. Derive it: its items are not public API.
+#[diagnostic::on_unimplemented(
+    message = "tree files cannot use `{Self}` as a node",
+    note = "add `#[derive(bt_runtime::files::FileNode)]` to `{Self}`"
+)]
+pub trait FileNode: Sized + 'static {
+    #[doc(hidden)]
+    const DECLARATION: &'static Declaration;
+    /// An `Option` for each key, as nested pairs.
+    #[doc(hidden)]
+    type Draft: Default + Clone + Send + Sync + 'static;
+    /// A value for each port, as nested pairs.
+    #[doc(hidden)]
+    type Ports: Default + Clone + Send + Sync + 'static;
+
+    /// `None` if a required setting is missing.
+    #[doc(hidden)]
+    fn build(draft: Self::Draft) -> Option<(Self, Self::Ports)>;
+    #[doc(hidden)]
+    fn visit<V: KeyVisitor<Self>>(visitor: &mut V);
+}
+
+/// An enum of events that tree files can react to. Derive it: its items are not public API.
+#[diagnostic::on_unimplemented(
+    message = "tree files cannot use `{Self}` as their events",
+    note = "add `#[derive(bt_runtime::files::FileEvent)]` to `{Self}`"
+)]
+pub trait FileEvent: Sized + 'static {
+    #[doc(hidden)]
+    const VARIANTS: &'static [Declaration];
+
+    #[doc(hidden)]
+    fn variant(&self) -> usize;
+    #[doc(hidden)]
+    fn visit<V: FieldVisitor<Self>>(visitor: &mut V);
+}
