@@ -1,0 +1,115 @@
+//! A loaded file, and why one could not be loaded.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::plan::Plan;
+use crate::{LoadedTree, NoEvents};
+
+/// A file's tree, checked and ready to run. Its clones and its agents all share one copy.
+pub struct Blueprint<C: ?Sized + 'static, E = NoEvents> {
+    pub(crate) plan: Arc<Plan<C>>,
+    events: PhantomData<fn() -> E>,
+}
+
+impl<C: ?Sized, E> Blueprint<C, E> {
+    pub(crate) fn new(plan: Plan<C>) -> Self {
+        Self {
+            plan: Arc::new(plan),
+            events: PhantomData,
+        }
+    }
+
+    /// A tree that has not started. It has all the memory that its ticks will need.
+    #[must_use]
+    pub fn spawn(&self) -> LoadedTree<C, E> {
+        LoadedTree::new(self.clone())
+    }
+
+    /// The tree's name.
+    #[must_use]
+    pub fn name(&self) -> &str {
+        &self.plan.name
+    }
+
+    /// The file, then those that it includes.
+    #[must_use]
+    pub fn files(&self) -> &[PathBuf] {
+        &self.plan.files
+    }
+
+    /// What is doubtful in the files, each with its source line.
+    #[must_use]
+    pub fn warnings(&self) -> &[String] {
+        &self.plan.warnings
+    }
+}
+
+impl<C: ?Sized, E> Clone for Blueprint<C, E> {
+    fn clone(&self) -> Self {
+        Self {
+            plan: self.plan.clone(),
+            events: PhantomData,
+        }
+    }
+}
+
+impl<C: ?Sized, E> fmt::Debug for Blueprint<C, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Blueprint").field(&self.name()).finish()
+    }
+}
+
+/// Why a file cannot be loaded. It displays each fault with its source line and a caret.
+#[derive(Clone)]
+pub struct LoadError(pub(crate) bt_files::Errors);
+
+/// One thing that is wrong with a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fault<'a> {
+    /// The file.
+    pub file: &'a Path,
+    /// The line, from 1.
+    pub line: usize,
+    /// The column in characters, from 1.
+    pub column: usize,
+    /// What is wrong.
+    pub message: &'a str,
+}
+
+impl LoadError {
+    /// The faults, by file and line.
+    pub fn faults(&self) -> impl Iterator<Item = Fault<'_>> {
+        self.0.diagnostics.iter().map(|diagnostic| Fault {
+            file: diagnostic.span.file(),
+            line: diagnostic.span.line(),
+            column: diagnostic.span.column(),
+            message: &diagnostic.message,
+        })
+    }
+}
+
+#[doc(hidden)]
+impl From<bt_files::Errors> for LoadError {
+    fn from(errors: bt_files::Errors) -> Self {
+        Self(errors)
+    }
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.0, f)
+    }
+}
+
+/// As `Display`, so that `unwrap` and `?` in `main` show the source lines.
+impl fmt::Debug for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.0, f)
+    }
+}
+
+impl std::error::Error for LoadError {}

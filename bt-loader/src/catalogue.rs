@@ -1,0 +1,259 @@
+//! The node and event types that files may use.
+
+use std::collections::HashMap;
+use std::fmt::{self, Debug};
+use std::marker::PhantomData;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bt_files::{Document, fold};
+use bt_runtime::files::support::{AsControl, AsLeaf};
+use bt_runtime::files::{Data, FileEvent};
+use bt_runtime::{Clock, Random};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::erased::{DataType, EventType, NodeType, data_type};
+use crate::{Blueprint, LoadError, lower};
+
+/// The events of a catalogue that has none.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum NoEvents {}
+
+/// The node types, over the context `C`, and the events `E` that files may use.
+///
+/// Each type derives [`FileNode`](bt_runtime::files::FileNode). A later entry replaces an earlier
+/// one of the same name.
+///
+/// ```
+/// use bt_loader::Catalogue;
+/// use bt_runtime::{ManualClock, Status};
+///
+/// let catalogue = Catalogue::<ManualClock>::new().clock();
+/// let nap = catalogue.load_text("nap.yml", "{type: wait, duration: 2s}")?;
+/// assert_eq!(nap.spawn().tick(&mut ManualClock::new()), Status::Running);
+/// # Ok::<(), bt_loader::LoadError>(())
+/// ```
+pub struct Catalogue<C: ?Sized + 'static, E = NoEvents> {
+    pub(crate) entries: Entries<C>,
+    events: PhantomData<fn() -> E>,
+}
+
+pub(crate) struct Entries<C: ?Sized + 'static> {
+    pub(crate) nodes: Vec<Arc<NodeType<C>>>,
+    /// By folded name, and whether it is a control.
+    by_name: HashMap<(String, bool), usize>,
+    pub(crate) variables: Vec<Declared>,
+    pub(crate) events: Option<EventType>,
+    pub(crate) now: Option<fn(&C) -> Duration>,
+    pub(crate) random: Option<fn(&mut C) -> u32>,
+}
+
+/// What a `let` line is to a compiled file.
+#[derive(Clone)]
+pub(crate) struct Declared {
+    pub(crate) name: String,
+    pub(crate) ty: Arc<dyn DataType>,
+    pub(crate) initial: Arc<dyn std::any::Any + Send + Sync>,
+}
+
+impl Declared {
+    pub(crate) fn covers(&self, variable: &bt_files::Variable) -> bool {
+        variable.field == self.name || fold(&variable.written) == fold(&self.name)
+    }
+}
+
+impl<C: ?Sized> Entries<C> {
+    pub(crate) fn node(&self, name: &str, is_control: bool) -> Option<&NodeType<C>> {
+        Some(&self.nodes[*self.by_name.get(&(fold(name), is_control))?])
+    }
+
+    pub(crate) fn variable(&self, variable: &bt_files::Variable) -> Option<&Declared> {
+        let exact = self
+            .variables
+            .iter()
+            .find(|declared| declared.name == variable.field);
+        exact.or_else(|| {
+            self.variables
+                .iter()
+                .find(|declared| declared.covers(variable))
+        })
+    }
+}
+
+impl<C: ?Sized> Catalogue<C> {
+    /// A catalogue with only the built-in nodes.
+    #[must_use]
+    pub fn new() -> Self {
+        Self {
+            entries: Entries {
+                nodes: Vec::new(),
+                by_name: HashMap::new(),
+                variables: Vec::new(),
+                events: None,
+                now: None,
+                random: None,
+            },
+            events: PhantomData,
+        }
+    }
+
+    /// Lets files react to the variants of `E`.
+    #[must_use]
+    pub fn events<E: FileEvent>(mut self) -> Catalogue<C, E> {
+        self.entries.events = Some(EventType::of::<E>());
+        Catalogue {
+            entries: self.entries,
+            events: PhantomData,
+        }
+    }
+}
+
+impl<C: ?Sized, E> Catalogue<C, E> {
+    /// Adds a leaf, under its type's name.
+    #[must_use]
+    pub fn leaf<T: AsLeaf<C> + Send + Sync>(self) -> Self {
+        self.leaf_as::<T>(T::DECLARATION.name)
+    }
+
+    /// Adds a leaf under another name, as `use T as Name` does for a compiled file.
+    #[must_use]
+    pub fn leaf_as<T: AsLeaf<C> + Send + Sync>(self, name: &str) -> Self {
+        self.add(NodeType::leaf::<T>(name))
+    }
+
+    /// Adds a control node or a decorator, under its type's name.
+    #[must_use]
+    pub fn control<T: AsControl<C> + Send + Sync>(self) -> Self {
+        self.control_as::<T>(T::DECLARATION.name)
+    }
+
+    /// Adds a control node or a decorator under another name.
+    #[must_use]
+    pub fn control_as<T: AsControl<C> + Send + Sync>(self, name: &str) -> Self {
+        self.add(NodeType::control::<T>(name))
+    }
+
+    fn add(mut self, ty: NodeType<C>) -> Self {
+        let Entries { nodes, by_name, .. } = &mut self.entries;
+        let index = *by_name
+            .entry((fold(&ty.name), ty.is_control))
+            .or_insert(nodes.len());
+        match nodes.get_mut(index) {
+            Some(earlier) => *earlier = Arc::new(ty),
+            None => nodes.push(Arc::new(ty)),
+        }
+        self
+    }
+
+    /// Lets files use `wait`, `timeout` and `cooldown`.
+    #[must_use]
+    pub fn clock(mut self) -> Self
+    where
+        C: Clock,
+    {
+        self.entries.now = Some(C::now);
+        self
+    }
+
+    /// Lets files use `chance`, `random` and `shuffled`.
+    #[must_use]
+    pub fn random(mut self) -> Self
+    where
+        C: Random,
+    {
+        self.entries.random = Some(C::random_u32);
+        self
+    }
+
+    /// Gives every tree a variable of this type, as a `let` line does for a compiled file. A
+    /// default in the file takes the place of `initial`.
+    #[must_use]
+    pub fn variable<T>(mut self, name: &str, initial: T) -> Self
+    where
+        T: Data + Clone + Default + Debug + Serialize + DeserializeOwned + Send + Sync + 'static,
+    {
+        let variables = &mut self.entries.variables;
+        variables.retain(|earlier| fold(&earlier.name) != fold(name));
+        variables.push(Declared {
+            name: name.to_owned(),
+            ty: data_type::<T>(std::any::type_name::<T>()),
+            initial: Arc::new(initial),
+        });
+        self
+    }
+
+    /// Loads the main tree of a JSON, YAML or XML file.
+    ///
+    /// # Errors
+    ///
+    /// Everything that is wrong with the file and with those that it includes.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Blueprint<C, E>, LoadError> {
+        self.build(&bt_files::read(path)?, None)
+    }
+
+    /// Loads the tree with this name from a file that has several.
+    ///
+    /// # Errors
+    ///
+    /// As for [`load`](Self::load).
+    pub fn load_tree(
+        &self,
+        path: impl AsRef<Path>,
+        tree: &str,
+    ) -> Result<Blueprint<C, E>, LoadError> {
+        self.build(&bt_files::read(path)?, Some(tree))
+    }
+
+    /// Loads `text` as if it were the file at `path`, which gives its format and where its
+    /// includes are.
+    ///
+    /// # Errors
+    ///
+    /// As for [`load`](Self::load).
+    pub fn load_text(
+        &self,
+        path: impl AsRef<Path>,
+        text: &str,
+    ) -> Result<Blueprint<C, E>, LoadError> {
+        self.build(&bt_files::read_text(path, text)?, None)
+    }
+
+    pub(crate) fn build(
+        &self,
+        document: &Document,
+        tree: Option<&str>,
+    ) -> Result<Blueprint<C, E>, LoadError> {
+        Ok(Blueprint::new(lower::plan(&self.entries, document, tree)?))
+    }
+}
+
+impl<C: ?Sized> Default for Catalogue<C> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<C: ?Sized, E> Clone for Catalogue<C, E> {
+    fn clone(&self) -> Self {
+        let entries = &self.entries;
+        Self {
+            entries: Entries {
+                nodes: entries.nodes.clone(),
+                by_name: entries.by_name.clone(),
+                variables: entries.variables.clone(),
+                events: entries.events.clone(),
+                ..*entries
+            },
+            events: PhantomData,
+        }
+    }
+}
+
+impl<C: ?Sized, E> Debug for Catalogue<C, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names = self.entries.nodes.iter().map(|ty| &ty.name);
+        f.debug_set().entries(names).finish()
+    }
+}

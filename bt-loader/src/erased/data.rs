@@ -1,0 +1,174 @@
+//! The type of a variable, a setting or a port.
+
+use std::any::{Any, TypeId};
+use std::fmt::{self, Debug};
+use std::sync::Arc;
+use std::time::Duration;
+
+use bt_files::Type;
+use bt_runtime::files::support::{
+    Abilities, Codec, Coding, Conversion, Operation, TypeInfo, equal,
+};
+use bt_runtime::files::{Data, Shape, Value};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Boxed, typed, typed_mut};
+
+/// What can be done with values of one type. Those that need `Data` give `None` without it.
+pub(crate) trait DataType: Send + Sync {
+    fn info(&self) -> &TypeInfo;
+    fn id(&self) -> TypeId;
+    fn default(&self) -> Option<Boxed>;
+    fn duplicate(&self, value: &dyn Any) -> Boxed;
+    fn copy(&self, to: &mut dyn Any, from: &dyn Any);
+    fn read(&self, value: Value<'_>) -> Option<Boxed>;
+    fn store(&self, to: &mut dyn Any, value: Value<'_>) -> Option<()>;
+    fn value<'a>(&self, of: &'a dyn Any) -> Option<Value<'a>>;
+    /// Whether reading `value` gives what `held` holds.
+    fn reads_as(&self, value: Value<'_>, held: &dyn Any) -> bool;
+    fn modify(&self, value: &mut dyn Any, operation: Operation, by: Value<'_>) -> Option<()>;
+    fn exists(&self, value: &dyn Any) -> bool;
+    fn debug(&self, value: &dyn Any, f: &mut fmt::Formatter<'_>) -> fmt::Result;
+    fn encode(&self, value: &dyn Any) -> Result<String, String>;
+    fn decode(&self, text: &str) -> Result<Boxed, String>;
+}
+
+pub(super) struct Typed<T> {
+    pub(super) info: TypeInfo,
+    pub(super) abilities: Abilities<T>,
+}
+
+impl<T: Clone + Send + Sync + 'static> Typed<T> {
+    pub(super) fn parse(&self, value: Value<'_>) -> Option<T> {
+        (self.abilities.conversion.as_ref()?.read)(value)
+    }
+}
+
+impl<T: Clone + Send + Sync + 'static> DataType for Typed<T> {
+    fn info(&self) -> &TypeInfo {
+        &self.info
+    }
+
+    fn id(&self) -> TypeId {
+        TypeId::of::<T>()
+    }
+
+    fn default(&self) -> Option<Boxed> {
+        Some(Box::new(self.abilities.default?()))
+    }
+
+    fn duplicate(&self, value: &dyn Any) -> Boxed {
+        Box::new(typed::<T>(value).clone())
+    }
+
+    fn copy(&self, to: &mut dyn Any, from: &dyn Any) {
+        typed_mut::<T>(to).clone_from(typed(from));
+    }
+
+    fn read(&self, value: Value<'_>) -> Option<Boxed> {
+        Some(Box::new(self.parse(value)?))
+    }
+
+    fn store(&self, to: &mut dyn Any, value: Value<'_>) -> Option<()> {
+        *typed_mut(to) = self.parse(value)?;
+        Some(())
+    }
+
+    fn value<'a>(&self, of: &'a dyn Any) -> Option<Value<'a>> {
+        Some((self.abilities.conversion.as_ref()?.value)(typed(of)))
+    }
+
+    fn reads_as(&self, value: Value<'_>, held: &dyn Any) -> bool {
+        let read = self.parse(value);
+        let pair = read
+            .as_ref()
+            .and_then(|read| self.value(held).zip(self.value(read)));
+        pair.is_some_and(|(held, read)| equal(held, read))
+    }
+
+    fn modify(&self, value: &mut dyn Any, operation: Operation, by: Value<'_>) -> Option<()> {
+        (self.abilities.conversion.as_ref()?.modify)(typed_mut(value), operation, by)
+    }
+
+    fn exists(&self, value: &dyn Any) -> bool {
+        (self.abilities.exists)(typed(value))
+    }
+
+    fn debug(&self, value: &dyn Any, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (self.abilities.show)(typed(value), f)
+    }
+
+    fn encode(&self, value: &dyn Any) -> Result<String, String> {
+        (coding(&self.abilities)?.encode)(typed(value))
+    }
+
+    fn decode(&self, text: &str) -> Result<Boxed, String> {
+        Ok(Box::new((coding(&self.abilities)?.decode)(text)?))
+    }
+}
+
+pub(super) fn coding<T>(abilities: &Abilities<T>) -> Result<&Coding<T>, String> {
+    abilities.coding.as_ref().ok_or_else(|| {
+        let name = std::any::type_name::<T>();
+        format!("`{name}` does not derive `Serialize` and `Deserialize`")
+    })
+}
+
+/// Users' values are saved as RON text. It describes itself, so a value whose type was edited is
+/// noticed, and unlike JSON it holds NaN and maps with any keys.
+pub(crate) struct Ron;
+
+impl Codec for Ron {
+    fn coding<T: Serialize + DeserializeOwned>() -> Coding<T> {
+        Coding {
+            encode: |value| ron::to_string(value).map_err(|error| error.to_string()),
+            decode: |text| ron::from_str(text).map_err(|error| error.code.to_string()),
+        }
+    }
+}
+
+pub(crate) fn data_type<T>(name: &'static str) -> Arc<dyn DataType>
+where
+    T: Data + Clone + Default + Debug + Serialize + DeserializeOwned + Send + Sync + 'static,
+{
+    Arc::new(Typed::<T> {
+        info: TypeInfo {
+            name,
+            shape: Some(T::SHAPE),
+            optional: matches!(T::SHAPE, Shape::Optional(_)),
+        },
+        abilities: Abilities {
+            conversion: Some(Conversion {
+                read: T::read,
+                value: T::value,
+                modify: T::modify,
+            }),
+            default: Some(T::default),
+            show: T::fmt,
+            exists: |value| !value.value().is_null(),
+            coding: Some(Ron::coding()),
+        },
+    })
+}
+
+/// The Rust type of a file's type, if it is plain, or a list or an optional of a plain one.
+pub(crate) fn built_in(ty: &Type) -> Option<Arc<dyn DataType>> {
+    macro_rules! types {
+        ($($name:ident: $rust:ty),*) => {
+            match ty {
+                $(Type::$name => data_type::<$rust>(stringify!($rust)),)*
+                $(Type::List(item) if **item == Type::$name => {
+                    data_type::<Vec<$rust>>(concat!("Vec<", stringify!($rust), ">"))
+                })*
+                $(Type::Optional(inner) if **inner == Type::$name => {
+                    data_type::<Option<$rust>>(concat!("Option<", stringify!($rust), ">"))
+                })*
+                _ => return None,
+            }
+        };
+    }
+    Some(types!(
+        Boolean: bool, Integer: i64, Number: f64, String: String, Duration: Duration, Vector: [f64; 3]
+    ))
+}

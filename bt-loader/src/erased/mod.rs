@@ -1,0 +1,26 @@
+//! Users' types behind trait objects, so that the rest of the loader is compiled once.
+
+mod data;
+mod event;
+mod key;
+mod site;
+
+use std::any::Any;
+
+pub(crate) use data::{DataType, Ron, built_in, data_type};
+pub(crate) use event::{EventField, EventType};
+pub(crate) use site::{Binding, Bindings, Lending, NodeType, Site, Source};
+
+/// A variable's value, or the slot of a running node.
+pub(crate) type Boxed = Box<dyn Any + Send + Sync>;
+
+/// Types are matched when a file is loaded, so this cannot fail.
+#[inline]
+fn typed<T: 'static>(value: &dyn Any) -> &T {
+    value.downcast_ref().expect("types were matched on loading")
+}
+
+#[inline]
+fn typed_mut<T: 'static>(value: &mut dyn Any) -> &mut T {
+    value.downcast_mut().expect("types were matched on loading")
+}

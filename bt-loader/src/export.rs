@@ -1,0 +1,107 @@
+//! The catalogue as data, for editors and for `bt check`.
+
+use bt_files::{Access, EventType, Field, NodeType, Role, Type, Value};
+use bt_runtime::files::support::{self, KeyInfo};
+use bt_runtime::files::{self, Shape};
+
+use crate::Catalogue;
+
+impl<C: ?Sized, E> Catalogue<C, E> {
+    /// The catalogue file that `bt check --catalogue` reads.
+    #[must_use]
+    pub fn to_json(&self) -> String {
+        self.as_data().to_json()
+    }
+
+    fn as_data(&self) -> bt_files::Catalogue {
+        let mut catalogue = bt_files::Catalogue::default();
+        for ty in &self.entries.nodes {
+            let role = match (ty.is_control, ty.declaration.role) {
+                (false, support::Role::Condition) => Role::Condition,
+                (false, _) => Role::Action,
+                (true, support::Role::Decorator) => Role::Decorator,
+                (true, _) => Role::Control,
+            };
+            let mut node = NodeType::new(&ty.name, role);
+            ty.declaration.doc.clone_into(&mut node.description);
+            for (key, (ty, default)) in ty.declaration.keys.iter().zip(&ty.keys) {
+                let mut field = field(key);
+                let default = default.as_ref().and_then(|default| ty.value(&**default));
+                field.default = default
+                    .zip(key.ty.shape)
+                    .and_then(|(value, shape)| constant(value, &shape));
+                node.fields.extend((!key.named).then_some(field));
+            }
+            catalogue.nodes.push(node);
+        }
+        for variant in self
+            .entries
+            .events
+            .iter()
+            .flat_map(|events| events.variants)
+        {
+            let mut event = EventType::new(variant.name);
+            variant.doc.clone_into(&mut event.description);
+            event.fields.extend(variant.keys.iter().map(field));
+            catalogue.events.push(event);
+        }
+        catalogue
+    }
+}
+
+fn field(key: &KeyInfo) -> Field {
+    let access = match key.access {
+        support::Access::Setting => Access::Setting,
+        support::Access::Input => Access::Input,
+        support::Access::Output => Access::InOut,
+    };
+    let ty = key
+        .ty
+        .shape
+        .as_ref()
+        .map_or_else(|| Type::Other(key.ty.name.to_owned()), file_type);
+    let mut field = Field::new(key.name, ty, access);
+    field.required = key.required;
+    key.doc.clone_into(&mut field.description);
+    if let Some(Shape::Integer(min, max) | Shape::Optional(&Shape::Integer(min, max))) =
+        key.ty.shape
+    {
+        field.range = Some((min, max));
+    }
+    field
+}
+
+fn file_type(shape: &Shape) -> Type {
+    match *shape {
+        Shape::Boolean => Type::Boolean,
+        Shape::Integer(..) => Type::Integer,
+        Shape::Number => Type::Number,
+        Shape::Duration => Type::Duration,
+        Shape::Choice(words) => Type::Choice(words.iter().map(|&word| word.to_owned()).collect()),
+        Shape::Array(Shape::Number | Shape::Integer(..), 2 | 3) => Type::Vector,
+        Shape::Array(item, _) | Shape::List(item) => Type::List(Box::new(file_type(item))),
+        Shape::Optional(inner) => Type::Optional(Box::new(file_type(inner))),
+        _ => Type::String,
+    }
+}
+
+/// A default as a file would write it. An empty optional and a number that is not finite have none.
+fn constant(value: files::Value<'_>, shape: &Shape) -> Option<Value> {
+    Some(match shape {
+        _ if value.is_null() => return None,
+        Shape::Optional(inner) => constant(value, inner)?,
+        Shape::Array(item, _) | Shape::List(item) => Value::List(
+            value
+                .items()
+                .map(|value| constant(value, item))
+                .collect::<Option<_>>()?,
+        ),
+        Shape::Boolean => Value::Boolean(value.boolean()?),
+        Shape::Duration => Value::Duration(value.duration()?),
+        Shape::Integer(..) | Shape::Number => {
+            value.number().filter(|number| number.is_finite())?;
+            Value::Number(value.to_string())
+        }
+        _ => Value::Text(value.text()?.to_owned()),
+    })
+}

@@ -1,0 +1,53 @@
+//! Runs behaviour-tree files without compiling them, and reloads them while the program runs.
+//!
+//! A [`Catalogue`] lists the node types that files may use. It loads a file into a [`Blueprint`],
+//! which any number of [`LoadedTree`]s share. The same file and types can be compiled with
+//! `behavior_tree!`, and then behave the same.
+//!
+//! ```
+//! use bt_loader::Catalogue;
+//! use bt_runtime::files::FileNode;
+//! use bt_runtime::{Action, Status};
+//!
+//! #[derive(FileNode)]
+//! struct Step { by: i32 }
+//!
+//! impl Action<i32> for Step {
+//!     fn tick(&mut self, position: &mut i32) -> Status {
+//!         *position += self.by;
+//!         Status::Success
+//!     }
+//! }
+//!
+//! let catalogue = Catalogue::new().leaf::<Step>();
+//! let blueprint = catalogue.load_text("walk.yml", "{type: step, by: '{stride}'}")?;
+//! let (mut tree, mut position) = (blueprint.spawn(), 0);
+//! tree.set("stride", 3)?;
+//! assert_eq!(tree.tick(&mut position), Status::Success);
+//! assert_eq!(position, 3);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod blueprint;
+mod catalogue;
+mod erased;
+mod export;
+mod inspect;
+mod lower;
+mod plan;
+mod run;
+mod save;
+mod tree;
+mod variables;
+#[cfg(feature = "watch")]
+mod watch;
+
+pub use blueprint::{Blueprint, Fault, LoadError};
+pub use catalogue::{Catalogue, NoEvents};
+pub use save::{Save, SaveError};
+pub use tree::LoadedTree;
+pub use variables::VariableError;
+#[cfg(feature = "watch")]
+pub use watch::Watcher;

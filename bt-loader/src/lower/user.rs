@@ -1,0 +1,168 @@
+//! Users' leaves and control nodes.
+
+use bt_files::{Expr, Setting, UserNode, fold};
+use bt_runtime::files::support::check;
+use bt_runtime::files::support::{Access, KeyInfo};
+
+use super::expression::given;
+use super::{Lowering, narrow};
+use crate::erased::{Binding, Bindings, Lending, NodeType, Site, Source};
+use crate::plan::{Op, Operand};
+
+impl<'a, C: ?Sized> Lowering<'a, C> {
+    pub(super) fn site(&mut self, user: &UserNode, op: &mut Op) -> Option<Box<dyn Site<C>>> {
+        let ty = self.node_type(user, op.child_count > 0)?;
+        let mut bindings = Bindings::default();
+        let mut keys = Vec::new();
+        for setting in &user.settings {
+            let found = check::key(
+                ty.declaration,
+                (&setting.key.text, &fold(&setting.key.text)),
+            );
+            if let Some(key) = self.checked(&setting.key.span, found) {
+                keys.push((key, variable_in(setting)));
+                self.bind(ty, key, user, setting, &mut bindings);
+            }
+        }
+        if keys.len() == user.settings.len() {
+            self.checked(
+                &user.ty.span,
+                check::node(ty.declaration, op.child_count as usize, &keys),
+            );
+        }
+        // A variable is copied from before it is swapped away.
+        bindings
+            .ports
+            .sort_by_key(|binding| binding.lending == Lending::Swap);
+        for (key, info) in ty
+            .declaration
+            .keys
+            .iter()
+            .enumerate()
+            .filter(|(_, info)| info.named)
+        {
+            let binding = self.bind_named(ty, key, info, user)?;
+            bindings.ports.insert(0, binding);
+        }
+        op.keeps = ty.keep;
+        // A kept value has a slot of its own, which no branch's id can claim.
+        let owner = if ty.keep { u32::MAX - op.id } else { op.branch };
+        op.slot = *self.slots.entry((owner, ty.id)).or_insert_with(|| {
+            self.plan.slots.push(ty.new_slot);
+            narrow(self.plan.slots.len() - 1)
+        });
+        Some((ty.site)(bindings))
+    }
+
+    fn node_type(&mut self, user: &UserNode, is_control: bool) -> Option<&'a NodeType<C>> {
+        let (entries, name) = (self.entries, &user.ty.text);
+        if let Some(ty) = entries.node(name, is_control) {
+            return Some(ty);
+        }
+        let message = if entries.node(name, !is_control).is_none() {
+            let names = entries.nodes.iter().map(|ty| ty.name.as_str());
+            match bt_model::nearest(name, names).or_else(|| bt_model::our_word_for(name)) {
+                Some(nearest) => format!("unknown node type `{name}`: did you mean `{nearest}`?"),
+                None => format!("unknown node type `{name}`: add it to the catalogue"),
+            }
+        } else if is_control {
+            format!("`{name}` is a leaf, so it takes no children")
+        } else {
+            format!("`{name}` is a control node: give it at least one child")
+        };
+        self.refuse(&user.ty.span, message)
+    }
+
+    fn bind(
+        &mut self,
+        ty: &NodeType<C>,
+        key: usize,
+        user: &UserNode,
+        setting: &Setting,
+        bindings: &mut Bindings,
+    ) -> Option<()> {
+        let (info, key_type) = (&ty.declaration.keys[key], &ty.keys[key].0);
+        if let Expr::Constant(value, span) = &setting.value {
+            bindings
+                .constants
+                .push((key, self.read(info.name, &**key_type, value, span)?));
+            return Some(());
+        }
+        let operand = self.operand(&setting.value)?;
+        // An event does not change while its root runs, so a port reads its field once.
+        let access = if let Operand::Field(_) = operand {
+            Access::Setting
+        } else {
+            info.access
+        };
+        let given = given(&setting.value, &operand, &**key_type);
+        self.checked(
+            setting.value.span(),
+            check::assign(info.name, &info.ty, access, given),
+        )?;
+        let same_type = operand.ty()?.id() == key_type.id();
+        match operand {
+            Operand::Variable(variable, variable_type) if access != Access::Setting => {
+                let uses = user
+                    .settings
+                    .iter()
+                    .filter(|other| variable_in(other) == variable_in(setting));
+                let writes = access == Access::Output;
+                bindings.ports.push(Binding {
+                    key,
+                    variable,
+                    lending: match same_type {
+                        true if writes || uses.count() == 1 => Lending::Swap,
+                        true => Lending::Copy,
+                        false => Lending::Convert,
+                    },
+                    writes,
+                    port_type: key_type.clone(),
+                    variable_type,
+                });
+            }
+            operand => bindings.sources.push(Source {
+                key,
+                operand,
+                same_type,
+            }),
+        }
+        Some(())
+    }
+
+    /// Binds a port to the variable that it names, which is made if the file has none.
+    fn bind_named(
+        &mut self,
+        ty: &NodeType<C>,
+        key: usize,
+        info: &KeyInfo,
+        user: &UserNode,
+    ) -> Option<Binding> {
+        let port_type = ty.keys[key].0.clone();
+        let variable = self.named_variable(info.name, &port_type, &user.ty.span)?;
+        let variable_type = self.plan.variables[variable].ty.clone();
+        if variable_type.id() != port_type.id() {
+            let (node, needed, found) = (&ty.name, info.ty.name, variable_type.info().name);
+            let message = format!(
+                "`{node}` reads the variable `{}` as a `{needed}`, and it is a `{found}`",
+                info.name
+            );
+            return self.refuse(&user.ty.span, message);
+        }
+        Some(Binding {
+            key,
+            variable,
+            lending: Lending::Copy,
+            writes: info.access == Access::Output,
+            port_type,
+            variable_type,
+        })
+    }
+}
+
+fn variable_in(setting: &Setting) -> Option<&str> {
+    match &setting.value {
+        Expr::Variable(word) => Some(&word.text),
+        _ => None,
+    }
+}

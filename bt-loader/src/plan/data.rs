@@ -1,0 +1,170 @@
+//! A file's expressions and effects, with their names resolved.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use bt_runtime::files::support::{Comparison, Constant, Level, Operation, Scale, log};
+use bt_runtime::files::{self, Value};
+
+use crate::erased::{Boxed, DataType, EventField};
+
+pub(crate) enum Operand {
+    Constant(Box<Constant>),
+    Variable(usize, Arc<dyn DataType>),
+    Field(EventField),
+}
+
+pub(crate) enum Test {
+    Is(Operand),
+    Exists(usize, Arc<dyn DataType>),
+    Compare(Box<(Operand, Comparison, Operand)>),
+    Not(Box<Test>),
+    All(Box<[Test]>),
+    Any(Box<[Test]>),
+}
+
+/// A number or a duration that a built-in node needs.
+pub(crate) enum Amount<T> {
+    Fixed(T),
+    Read(Box<Operand>, Option<Scale>),
+}
+
+pub(crate) enum Effect {
+    Log(Level, Box<[Operand]>),
+    Change(usize, Arc<dyn DataType>, Change),
+}
+
+pub(crate) enum Change {
+    Assign(Boxed),
+    /// From an operand of the same type.
+    Copy(Operand),
+    Convert(Operand),
+    Test(Test),
+    Modify(Operation, Operand),
+}
+
+/// What expressions can read.
+#[derive(Clone, Copy)]
+pub(crate) struct Data<'a> {
+    pub(crate) variables: &'a [Boxed],
+    pub(crate) event: Option<&'a dyn Any>,
+}
+
+impl Operand {
+    pub(crate) fn ty(&self) -> Option<&Arc<dyn DataType>> {
+        match self {
+            Self::Constant(_) => None,
+            Self::Variable(_, ty) | Self::Field(EventField { ty, .. }) => Some(ty),
+        }
+    }
+}
+
+impl<'a> Data<'a> {
+    /// The value of a variable or a field, in its own type.
+    #[inline]
+    pub(crate) fn held(self, operand: &Operand) -> Option<&'a dyn Any> {
+        match operand {
+            Operand::Constant(_) => None,
+            Operand::Variable(index, _) => Some(&*self.variables[*index]),
+            Operand::Field(field) => (field.get)(self.event?),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn value(self, operand: &'a Operand) -> Value<'a> {
+        if let Operand::Constant(constant) = operand {
+            return constant.value();
+        }
+        let value = || operand.ty()?.value(self.held(operand)?);
+        value().unwrap_or(Value::NULL)
+    }
+
+    pub(crate) fn holds(self, test: &Test) -> bool {
+        match test {
+            Test::Is(operand) => self.value(operand).boolean() == Some(true),
+            Test::Exists(index, ty) => ty.exists(&*self.variables[*index]),
+            Test::Compare(parts) => parts.1.holds(self.value(&parts.0), self.value(&parts.2)),
+            Test::Not(test) => !self.holds(test),
+            Test::All(tests) => tests.iter().all(|test| self.holds(test)),
+            Test::Any(tests) => tests.iter().any(|test| self.holds(test)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn amount<T: files::Data + Copy + Default>(self, amount: &Amount<T>) -> T {
+        match amount {
+            Amount::Fixed(value) => *value,
+            Amount::Read(operand, scale) => {
+                let value = self.value(operand);
+                T::read(scale.map_or(value, |scale| scale.apply(value))).unwrap_or_default()
+            }
+        }
+    }
+}
+
+impl Effect {
+    /// Returns whether it succeeded.
+    pub(crate) fn run(&self, variables: &mut [Boxed], event: Option<&dyn Any>) -> bool {
+        match self {
+            Self::Log(level, pieces) => {
+                log(*level, Pieces(pieces, Data { variables, event }));
+                true
+            }
+            Self::Change(index, ty, change) => {
+                change.apply(*index, &**ty, variables, event).is_some()
+            }
+        }
+    }
+}
+
+impl Change {
+    fn apply(
+        &self,
+        index: usize,
+        ty: &dyn DataType,
+        variables: &mut [Boxed],
+        event: Option<&dyn Any>,
+    ) -> Option<()> {
+        let operand = match self {
+            Self::Assign(value) => {
+                ty.copy(&mut *variables[index], &**value);
+                return Some(());
+            }
+            Self::Test(test) => {
+                let holds = Data { variables, event }.holds(test);
+                return ty.store(&mut *variables[index], holds.into());
+            }
+            Self::Copy(operand) | Self::Convert(operand) | Self::Modify(_, operand) => operand,
+        };
+        // The target leaves the blackboard, so that the operand can be borrowed from it. A box of
+        // `()` takes no memory; only a variable that is its own operand needs a copy.
+        let stand_in: Boxed = match operand {
+            Operand::Variable(other, _) if *other == index => ty.duplicate(&*variables[index]),
+            _ => Box::new(()),
+        };
+        let mut target = std::mem::replace(&mut variables[index], stand_in);
+        let data = Data { variables, event };
+        let done = match self {
+            Self::Copy(_) => data.held(operand).map(|value| ty.copy(&mut *target, value)),
+            Self::Modify(operation, _) => ty.modify(&mut *target, *operation, data.value(operand)),
+            _ => ty.store(&mut *target, data.value(operand)),
+        };
+        variables[index] = target;
+        done
+    }
+}
+
+struct Pieces<'a>(&'a [Operand], Data<'a>);
+
+impl fmt::Display for Pieces<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(pieces, data) = *self;
+        pieces
+            .iter()
+            .try_for_each(|piece| match (piece.ty(), data.held(piece)) {
+                (Some(ty), Some(held)) if ty.info().shape.is_none() => ty.debug(held, f),
+                _ => write!(f, "{}", data.value(piece)),
+            })
+    }
+}

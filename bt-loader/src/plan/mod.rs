@@ -1,0 +1,260 @@
+//! A tree as its agents share it: nodes in source order, with their jumps worked out.
+//!
+//! A *segment* is a node and those under it, down to the next node that watches its children
+//! (`reactive`, `timeout`, `parallel`, `custom`). Each child of a watcher tops a segment of its
+//! own. An agent holds only each segment's *tip*, the node where it is suspended, so a tick goes
+//! straight there. All else that an agent counts is in its *words*.
+
+mod data;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bt_model::Passes;
+use bt_runtime::Status;
+use bt_runtime::inspect::{Kind, Node};
+
+pub(crate) use data::{Amount, Change, Data, Effect, Operand, Test};
+
+use crate::erased::{Boxed, DataType, EventType, Site};
+
+pub(crate) struct Plan<C: ?Sized + 'static> {
+    pub(crate) name: String,
+    pub(crate) ops: Vec<Op>,
+    /// By node.
+    pub(crate) work: Vec<Work<C>>,
+    /// By node.
+    pub(crate) labels: Vec<Label>,
+    /// The children of each node, side by side.
+    pub(crate) children: Vec<u32>,
+    pub(crate) word_count: usize,
+    pub(crate) slots: Vec<fn() -> Boxed>,
+    pub(crate) variables: Vec<Variable>,
+    pub(crate) arms: Vec<Arm>,
+    pub(crate) events: Option<EventType>,
+    /// Loading refuses a tree that needs one of these if the catalogue lacks it.
+    pub(crate) now: fn(&C) -> Duration,
+    pub(crate) random: fn(&mut C) -> u32,
+    pub(crate) fingerprint: u64,
+    pub(crate) files: Vec<PathBuf>,
+    pub(crate) warnings: Vec<String>,
+}
+
+/// A node's place in the tree and in an agent's state.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Op {
+    pub(crate) id: u32,
+    /// The root is its own parent.
+    pub(crate) parent: u32,
+    /// The id after its last descendant.
+    pub(crate) end: u32,
+    /// Its position among its parent's children.
+    pub(crate) position: u32,
+    pub(crate) first_child: u32,
+    pub(crate) child_count: u32,
+    /// The top of its segment.
+    pub(crate) top: u32,
+    /// The nearest child of a `parallel` or a `custom` above it, or else the root. Under one, at
+    /// most one leaf runs between ticks, so leaves of one type share a slot.
+    pub(crate) branch: u32,
+    pub(crate) slot: u32,
+    /// Its first word.
+    pub(crate) word: u32,
+    /// Whether its slot is memory, and so its own.
+    pub(crate) keeps: bool,
+    /// Whether a `finally` is above it in its segment.
+    pub(crate) has_cleanup: bool,
+    /// The first node at or under it that has work to do when it starts.
+    pub(crate) entry: u32,
+    /// What follows its success and its failure, past the nodes that only steer.
+    pub(crate) next: [Jump; 2],
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Jump {
+    /// This node starts.
+    Start(u32),
+    /// This node ended so, and its parent has work to do.
+    Leave(u32, Status),
+    /// The segment ended so.
+    Finish(Status),
+}
+
+impl Default for Jump {
+    fn default() -> Self {
+        Self::Finish(Status::Failure)
+    }
+}
+
+/// What a node does.
+pub(crate) enum Work<C: ?Sized + 'static> {
+    Leaf(Box<dyn Site<C>>),
+    Condition(Test),
+    Action(Box<Effect>),
+    Constant(Status),
+    Wait(Amount<Duration>),
+    WaitUntil(Test),
+    Chance(Amount<f32>),
+    /// A sequence or a selector, with the status that lets it go on.
+    List(Status),
+    ReactiveList(Status),
+    ShuffledList(Status),
+    PersistentSequence,
+    Each,
+    /// Without `failure`, it lets every child finish.
+    Parallel {
+        success: u32,
+        failure: Option<u32>,
+    },
+    Choose(Choice),
+    ReactiveChoose(Choice),
+    /// What the child's success and its failure become.
+    Map([Status; 2]),
+    Passes(Passes, Option<Amount<u32>>),
+    Timeout(Amount<Duration>),
+    Cooldown(Amount<Duration>),
+    Once,
+    Finally(Box<Effect>),
+    Custom(Box<dyn Site<C>>),
+    Events,
+}
+
+pub(crate) enum Choice {
+    Even,
+    Weighted(Box<[Amount<u32>]>),
+    Highest(Box<[Amount<f32>]>),
+    First(Box<[Test]>),
+}
+
+/// How many words hold a deadline.
+pub(crate) const DEADLINE: usize = 3;
+
+impl<C: ?Sized> Work<C> {
+    /// Whether each child tops a segment.
+    pub(crate) fn watches(&self) -> bool {
+        self.branches()
+            || matches!(
+                self,
+                Self::ReactiveList(_) | Self::ReactiveChoose(_) | Self::Timeout(_)
+            )
+    }
+
+    /// Whether several children may run at once.
+    pub(crate) fn branches(&self) -> bool {
+        matches!(self, Self::Parallel { .. } | Self::Custom(_))
+    }
+
+    /// Whether its words outlive a run.
+    pub(crate) fn remembers(&self) -> bool {
+        matches!(
+            self,
+            Self::PersistentSequence | Self::Cooldown(_) | Self::Once
+        )
+    }
+
+    /// Saves hold these words, so their meaning is part of the format.
+    pub(crate) fn word_count(&self, children: usize) -> usize {
+        match self {
+            // A tip; the child to start at; whether a child failed; passes left; the result.
+            Self::ReactiveList(_)
+            | Self::ReactiveChoose(_)
+            | Self::PersistentSequence
+            | Self::Each
+            | Self::Passes(_, Some(_))
+            | Self::Once => 1,
+            Self::Wait(_) | Self::Cooldown(_) => DEADLINE,
+            // A tip, then a deadline.
+            Self::Timeout(_) => 1 + DEADLINE,
+            // How many children have ended, then their order.
+            Self::ShuffledList(_) => 1 + children,
+            // A tip for each child.
+            Self::Parallel { .. } => children,
+            // Those, then whether each child was ticked in this tick.
+            Self::Custom(_) => 2 * children,
+            _ => 0,
+        }
+    }
+
+    pub(crate) fn site(&self) -> Option<&dyn Site<C>> {
+        match self {
+            Self::Leaf(site) | Self::Custom(site) => Some(&**site),
+            _ => None,
+        }
+    }
+}
+
+/// What observers are told of a node.
+pub(crate) struct Label {
+    pub(crate) kind: Kind,
+    pub(crate) depth: u32,
+    pub(crate) named: bool,
+    pub(crate) label: String,
+    pub(crate) source: String,
+    pub(crate) file: Arc<str>,
+    pub(crate) line: u32,
+}
+
+pub(crate) struct Variable {
+    pub(crate) name: String,
+    /// Its name in the compiled tree's blackboard.
+    pub(crate) field: String,
+    pub(crate) ty: Arc<dyn DataType>,
+    pub(crate) initial: Boxed,
+    /// The memory of a node, which means nothing to an edited tree.
+    pub(crate) internal: bool,
+}
+
+pub(crate) struct Arm {
+    pub(crate) variant: usize,
+    pub(crate) priority: Amount<i32>,
+}
+
+impl<C: ?Sized> Plan<C> {
+    #[inline]
+    pub(crate) fn op(&self, id: u32) -> &Op {
+        &self.ops[id as usize]
+    }
+
+    #[inline]
+    pub(crate) fn work(&self, id: u32) -> &Work<C> {
+        &self.work[id as usize]
+    }
+
+    #[inline]
+    pub(crate) fn children(&self, op: &Op) -> &[u32] {
+        &self.children[op.first_child as usize..][..op.child_count as usize]
+    }
+
+    pub(crate) fn words(&self, op: &Op) -> std::ops::Range<usize> {
+        let count = self.work(op.id).word_count(op.child_count as usize);
+        op.word as usize..op.word as usize + count
+    }
+
+    /// Which words of a running node are tips.
+    pub(crate) fn tips(&self, op: &Op) -> std::ops::Range<usize> {
+        let count = match self.work(op.id) {
+            work if work.branches() => op.child_count as usize,
+            work => usize::from(work.watches()),
+        };
+        op.word as usize..op.word as usize + count
+    }
+
+    /// A tip, and the nodes above it in its segment.
+    pub(crate) fn climb(&self, tip: u32) -> impl Iterator<Item = &Op> {
+        let above = |op: &&Op| (op.id != op.top).then(|| self.op(op.parent));
+        std::iter::successors(Some(self.op(tip)), above)
+    }
+
+    pub(crate) fn node(&self, id: u32) -> Node<'_> {
+        let label = &self.labels[id as usize];
+        let mut node = Node::new(id, label.kind, &label.label);
+        node.parent = (id != 0).then(|| self.op(id).parent);
+        node.depth = label.depth;
+        node.name = label.named.then_some(node.label);
+        node.source = &label.source;
+        node.file = &label.file;
+        node.line = label.line;
+        node
+    }
+}

@@ -1,0 +1,292 @@
+//! One agent's run of a blueprint.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use bt_runtime::files::FileEvent;
+use bt_runtime::inspect::{Inspect, Observer};
+use bt_runtime::{ClockShift, Receive, Rejected, Status, Tree, Wake};
+
+use crate::erased::Boxed;
+use crate::plan::Data;
+use crate::run::{IDLE, Machine, Tip, is_running, status_of};
+use crate::{Blueprint, NoEvents};
+
+/// One agent's tree, from [`Blueprint::spawn`]. It has the methods of a compiled tree, and is
+/// `Send` and `Sync` if its events are.
+pub struct LoadedTree<C: ?Sized + 'static, E = NoEvents> {
+    pub(crate) blueprint: Blueprint<C, E>,
+    pub(crate) tip: Tip,
+    pub(crate) words: Box<[u32]>,
+    pub(crate) slots: Box<[Boxed]>,
+    pub(crate) variables: Box<[Boxed]>,
+    pub(crate) event: Option<Current<E>>,
+}
+
+/// The event that is being handled.
+pub(crate) struct Current<E> {
+    pub(crate) event: E,
+    pub(crate) priority: i32,
+    /// Its root's position under the `events` node.
+    pub(crate) arm: u32,
+}
+
+impl<C: ?Sized, E> LoadedTree<C, E> {
+    pub(crate) fn new(blueprint: Blueprint<C, E>) -> Self {
+        let plan = &blueprint.plan;
+        Self {
+            tip: IDLE,
+            words: vec![0; plan.word_count].into(),
+            slots: plan.slots.iter().map(|new| new()).collect(),
+            variables: plan
+                .variables
+                .iter()
+                .map(|it| it.ty.duplicate(&*it.initial))
+                .collect(),
+            event: None,
+            blueprint,
+        }
+    }
+
+    /// What it runs.
+    #[must_use]
+    pub fn blueprint(&self) -> &Blueprint<C, E> {
+        &self.blueprint
+    }
+
+    /// The last tick's result; `None` when new, halted, reset or reloaded.
+    #[must_use]
+    pub fn status(&self) -> Option<Status> {
+        (self.tip != IDLE).then(|| status_of(self.tip))
+    }
+
+    /// The event that is being handled.
+    #[must_use]
+    pub fn event(&self) -> Option<&E> {
+        self.event.as_ref().map(|current| &current.event)
+    }
+}
+
+impl<C: ?Sized, E: 'static> LoadedTree<C, E> {
+    #[inline]
+    fn machine<'a>(&'a mut self, observer: Option<&'a mut dyn Observer>) -> Machine<'a, C> {
+        Machine {
+            plan: &self.blueprint.plan,
+            words: &mut self.words,
+            slots: &mut self.slots,
+            variables: &mut self.variables,
+            event: self
+                .event
+                .as_ref()
+                .map(|current| &current.event as &dyn Any),
+            arm: self.event.as_ref().map_or(0, |current| current.arm),
+            observer,
+            displaced: IDLE,
+            urgent: false,
+            tip_is_reported: false,
+        }
+    }
+
+    #[inline]
+    fn step(&mut self, ctx: &mut C, observer: Option<&mut dyn Observer>) -> Status {
+        let tip = self.tip;
+        self.tip = self.machine(observer.map(|it| it as _)).tick(0, tip, ctx);
+        if !is_running(self.tip) {
+            self.event = None;
+        }
+        status_of(self.tip)
+    }
+
+    /// Halts, and hands back the event that was being handled.
+    fn stop(&mut self, ctx: &mut C, observer: Option<&mut dyn Observer>) -> Option<E> {
+        let tip = std::mem::replace(&mut self.tip, IDLE);
+        self.machine(observer.map(|it| it as _)).halt(tip, ctx);
+        self.event.take().map(|current| current.event)
+    }
+
+    /// Runs until a node is `Running` or the root finishes. A finished tree starts again.
+    pub fn tick(&mut self, ctx: &mut C) -> Status {
+        self.step(ctx, None)
+    }
+
+    /// Ticks, and reports each node's start, result and halt to `observer`.
+    pub fn tick_observed<O: Observer>(&mut self, ctx: &mut C, observer: &mut O) -> Status {
+        self.step(ctx, Some(observer))
+    }
+
+    /// Interrupts whatever is running. The next tick starts from the root; memory stays.
+    pub fn halt(&mut self, ctx: &mut C) {
+        self.stop(ctx, None);
+    }
+
+    /// Halts, and reports each interrupted node to `observer`.
+    pub fn halt_observed<O: Observer>(&mut self, ctx: &mut C, observer: &mut O) {
+        self.stop(ctx, Some(observer));
+    }
+
+    /// Halts, then makes the tree equal to a new one.
+    pub fn reset(&mut self, ctx: &mut C) {
+        self.stop(ctx, None);
+        *self = self.blueprint.spawn();
+    }
+
+    /// Halts the current event's root, if there is one, and hands the event back.
+    pub fn cancel_event(&mut self, ctx: &mut C) -> Option<E> {
+        self.event.as_ref()?;
+        self.stop(ctx, None)
+    }
+
+    /// Moves to another blueprint. It does nothing if this is the one in use, so it can be called
+    /// before every tick.
+    ///
+    /// Running leaves are halted, the nodes' memory is forgotten, and the next tick starts from
+    /// the root. The event that was being handled is handed back.
+    ///
+    /// A variable keeps its value if its name is the same and its type can hold the value. One
+    /// that still holds the old file's default takes the new file's, so that defaults can be tuned.
+    pub fn reload(&mut self, blueprint: &Blueprint<C, E>, ctx: &mut C) -> Option<E> {
+        self.move_to(blueprint, ctx, None)
+    }
+
+    /// Reloads, and reports each interrupted node to `observer`.
+    pub fn reload_observed<O: Observer>(
+        &mut self,
+        blueprint: &Blueprint<C, E>,
+        ctx: &mut C,
+        observer: &mut O,
+    ) -> Option<E> {
+        self.move_to(blueprint, ctx, Some(observer))
+    }
+
+    fn move_to(
+        &mut self,
+        blueprint: &Blueprint<C, E>,
+        ctx: &mut C,
+        observer: Option<&mut dyn Observer>,
+    ) -> Option<E> {
+        if Arc::ptr_eq(&self.blueprint.plan, &blueprint.plan) {
+            return None;
+        }
+        let event = self.stop(ctx, observer);
+        let old = std::mem::replace(self, blueprint.spawn());
+        self.inherit(&old.blueprint.plan.variables, old.variables);
+        event
+    }
+}
+
+impl<C: ?Sized, E: FileEvent> LoadedTree<C, E> {
+    /// Offers an event. If it outranks what is running, that is halted at once, and the event's
+    /// root starts on the next tick. `Ok` holds the event that it displaced, if any.
+    ///
+    /// # Errors
+    ///
+    /// Hands the event back if the file has no root for it, or if the current event ranks as high.
+    pub fn send(&mut self, event: E, ctx: &mut C) -> Result<Option<E>, Rejected<E>> {
+        self.offer(event, ctx, None)
+    }
+
+    /// Sends, and reports each interrupted node to `observer`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`send`](Self::send).
+    pub fn send_observed<O: Observer>(
+        &mut self,
+        event: E,
+        ctx: &mut C,
+        observer: &mut O,
+    ) -> Result<Option<E>, Rejected<E>> {
+        self.offer(event, ctx, Some(observer))
+    }
+
+    fn offer(
+        &mut self,
+        event: E,
+        ctx: &mut C,
+        observer: Option<&mut dyn Observer>,
+    ) -> Result<Option<E>, Rejected<E>> {
+        let mut arms = self.blueprint.plan.arms.iter().zip(1..);
+        let Some((taker, arm)) = arms.find(|(arm, _)| arm.variant == event.variant()) else {
+            return Err(Rejected::Unmatched(event));
+        };
+        let data = Data {
+            variables: &self.variables,
+            event: Some(&event),
+        };
+        let priority = data.amount(&taker.priority);
+        if self
+            .event
+            .as_ref()
+            .is_some_and(|current| current.priority >= priority)
+        {
+            return Err(Rejected::Busy(event));
+        }
+        let displaced = self.stop(ctx, observer);
+        self.event = Some(Current {
+            event,
+            priority,
+            arm,
+        });
+        Ok(displaced)
+    }
+}
+
+impl<C: ?Sized, E: 'static> Tree<C> for LoadedTree<C, E> {
+    fn tick(&mut self, ctx: &mut C) -> Status {
+        self.tick(ctx)
+    }
+
+    fn halt(&mut self, ctx: &mut C) {
+        self.halt(ctx);
+    }
+
+    fn reset(&mut self, ctx: &mut C) {
+        self.reset(ctx);
+    }
+
+    fn status(&self) -> Option<Status> {
+        self.status()
+    }
+
+    fn wake(&self) -> Wake {
+        self.wake()
+    }
+
+    fn shift_clock(&mut self, shift: ClockShift) {
+        self.shift_clock(shift);
+    }
+
+    fn tick_observed<O: Observer>(&mut self, ctx: &mut C, observer: &mut O) -> Status {
+        self.tick_observed(ctx, observer)
+    }
+
+    fn halt_observed<O: Observer>(&mut self, ctx: &mut C, observer: &mut O) {
+        self.halt_observed(ctx, observer);
+    }
+}
+
+impl<C: ?Sized, E: FileEvent> Receive<C, E> for LoadedTree<C, E> {
+    fn send(&mut self, event: E, ctx: &mut C) -> Result<Option<E>, Rejected<E>> {
+        self.send(event, ctx)
+    }
+
+    fn send_observed<O: Observer>(
+        &mut self,
+        event: E,
+        ctx: &mut C,
+        observer: &mut O,
+    ) -> Result<Option<E>, Rejected<E>> {
+        self.send_observed(event, ctx, observer)
+    }
+}
+
+impl<C: ?Sized, E> fmt::Debug for LoadedTree<C, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("LoadedTree")
+            .field("name", &self.blueprint.name())
+            .field("status", &self.status())
+            .field("path", &self.path().to_string())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,165 @@
+//! A loaded tree's blackboard, from outside.
+
+use std::any::{Any, type_name};
+use std::collections::HashMap;
+use std::fmt;
+
+use bt_files::fold;
+use bt_runtime::files::support::check::{self, Given};
+use bt_runtime::files::support::{Access, TypeInfo};
+use bt_runtime::files::{Data, Shape};
+
+use crate::LoadedTree;
+use crate::erased::{Boxed, DataType};
+use crate::plan::Variable;
+
+/// Why a variable cannot be read or written.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum VariableError {
+    /// The tree has no variable of that name.
+    Unknown {
+        /// The name asked for.
+        name: String,
+        /// The tree's name that is most like it.
+        nearest: Option<String>,
+    },
+    /// The variable's type is another, or cannot hold the value.
+    WrongType {
+        /// The variable.
+        name: String,
+        /// Its type.
+        holds: &'static str,
+        /// The type that was asked for or given.
+        given: &'static str,
+    },
+}
+
+impl fmt::Display for VariableError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unknown { name, nearest } => {
+                write!(f, "the tree has no variable `{name}`")?;
+                nearest
+                    .iter()
+                    .try_for_each(|nearest| write!(f, ": did you mean `{nearest}`?"))
+            }
+            Self::WrongType { name, holds, given } => {
+                write!(
+                    f,
+                    "the variable `{name}` is a `{holds}`, which this `{given}` does not fit"
+                )
+            }
+        }
+    }
+}
+
+impl std::error::Error for VariableError {}
+
+impl<C: ?Sized, E> LoadedTree<C, E> {
+    /// A variable's value. A subtree's own variable is called `Subtree/name`.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such variable, or its type is not `T`.
+    pub fn get<T: Any>(&self, name: &str) -> Result<&T, VariableError> {
+        let (index, variable) = find(&self.blueprint.plan.variables, name)?;
+        self.variables[index]
+            .downcast_ref()
+            .ok_or_else(|| wrong_type::<T>(variable))
+    }
+
+    /// A variable, to change in place.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such variable, or its type is not `T`.
+    pub fn get_mut<T: Any>(&mut self, name: &str) -> Result<&mut T, VariableError> {
+        let (index, variable) = find(&self.blueprint.plan.variables, name)?;
+        self.variables[index]
+            .downcast_mut()
+            .ok_or_else(|| wrong_type::<T>(variable))
+    }
+
+    /// Sets a variable, converting as the file's `set` node does: `3` serves for an `f64`, and
+    /// `"north"` for a `String`. For a type that is not [`Data`], use [`get_mut`](Self::get_mut).
+    ///
+    /// # Errors
+    ///
+    /// If there is no such variable, or its type cannot hold the value.
+    pub fn set<T: Data + Any>(&mut self, name: &str, value: T) -> Result<(), VariableError> {
+        let (index, variable) = find(&self.blueprint.plan.variables, name)?;
+        let place = &mut *self.variables[index];
+        if let Some(place) = place.downcast_mut() {
+            *place = value;
+            return Ok(());
+        }
+        let stored =
+            is_like(T::SHAPE, &*variable.ty).then(|| variable.ty.store(place, value.value()));
+        stored.flatten().ok_or_else(|| wrong_type::<T>(variable))
+    }
+
+    /// Takes over the variables of the tree that ran before a reload.
+    pub(crate) fn inherit(&mut self, declared: &[Variable], values: Box<[Boxed]>) {
+        let kept = declared.iter().zip(values).filter(|(old, value)| {
+            let is_default = old
+                .ty
+                .value(&**value)
+                .is_some_and(|now| old.ty.reads_as(now, &*old.initial));
+            !old.internal && !is_default
+        });
+        let mut kept: HashMap<_, _> = kept.map(|kept| (&kept.0.name, kept)).collect();
+        for (new, place) in self
+            .blueprint
+            .plan
+            .variables
+            .iter()
+            .zip(&mut self.variables)
+        {
+            let Some((old, value)) = kept.remove(&new.name) else {
+                continue;
+            };
+            if old.ty.id() == new.ty.id() {
+                *place = value;
+            } else if let Some((shape, value)) = old.ty.info().shape.zip(old.ty.value(&*value))
+                && is_like(shape, &*new.ty)
+            {
+                new.ty.store(&mut **place, value);
+            }
+        }
+    }
+}
+
+/// Whether values of this shape can be stored in a `to`.
+fn is_like(shape: Shape, to: &dyn DataType) -> bool {
+    let ty = TypeInfo {
+        name: "",
+        shape: Some(shape),
+        optional: false,
+    };
+    let given = Given::Variable {
+        name: "",
+        ty,
+        same: false,
+    };
+    check::assign("", to.info(), Access::Setting, given).is_ok()
+}
+
+fn find<'a>(variables: &'a [Variable], name: &str) -> Result<(usize, &'a Variable), VariableError> {
+    let all = || variables.iter().enumerate();
+    let exact = all().find(|(_, it)| it.name == name || it.field == name);
+    let found = exact.or_else(|| all().find(|(_, it)| fold(&it.name) == fold(name)));
+    found.ok_or_else(|| VariableError::Unknown {
+        name: name.to_owned(),
+        nearest: bt_model::nearest(name, variables.iter().map(|it| it.name.as_str()))
+            .map(str::to_owned),
+    })
+}
+
+fn wrong_type<T>(variable: &Variable) -> VariableError {
+    VariableError::WrongType {
+        name: variable.name.clone(),
+        holds: variable.ty.info().name,
+        given: type_name::<T>(),
+    }
+}

@@ -1,0 +1,192 @@
+//! Hot reload.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use bt_files::{Errors, Span};
+use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use crate::{Blueprint, Catalogue, LoadError, NoEvents};
+
+/// An editor saves in several steps, so files must be still for this long before they are read.
+const SETTLE: Duration = Duration::from_millis(50);
+
+/// Loads a file again whenever it, or one that it includes, is saved.
+///
+/// ```no_run
+/// # use bt_loader::Catalogue;
+/// # let (catalogue, mut world) = (Catalogue::<()>::new(), ());
+/// let mut watcher = catalogue.watch("guard.yml")?;
+/// let mut tree = watcher.blueprint().spawn();
+/// loop {
+///     if let Some(Err(error)) = watcher.poll() {
+///         eprintln!("{error}");
+///     }
+///     tree.reload(watcher.blueprint(), &mut world);
+///     tree.tick(&mut world);
+/// }
+/// # Ok::<(), bt_loader::LoadError>(())
+/// ```
+pub struct Watcher<C: ?Sized + 'static, E = NoEvents> {
+    source: Source<C, E>,
+    blueprint: Blueprint<C, E>,
+}
+
+struct Source<C: ?Sized + 'static, E> {
+    catalogue: Catalogue<C, E>,
+    tree: Option<String>,
+    /// The file itself is first.
+    files: Vec<PathBuf>,
+    /// When a file last changed, if it has since it was read.
+    changed: Arc<Mutex<Option<Instant>>>,
+    /// It watches until it is dropped.
+    notifier: Option<RecommendedWatcher>,
+}
+
+impl<C: ?Sized, E> Catalogue<C, E> {
+    /// Loads the main tree of a file, and watches the file and its includes.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be loaded now, or the system refuses to watch it.
+    pub fn watch(&self, path: impl AsRef<Path>) -> Result<Watcher<C, E>, LoadError> {
+        Watcher::new(self, path.as_ref(), None)
+    }
+
+    /// Watches the tree with this name in a file that has several.
+    ///
+    /// # Errors
+    ///
+    /// As for [`watch`](Self::watch).
+    pub fn watch_tree(
+        &self,
+        path: impl AsRef<Path>,
+        tree: &str,
+    ) -> Result<Watcher<C, E>, LoadError> {
+        Watcher::new(self, path.as_ref(), Some(tree))
+    }
+}
+
+impl<C: ?Sized, E> Watcher<C, E> {
+    fn new(
+        catalogue: &Catalogue<C, E>,
+        path: &Path,
+        tree: Option<&str>,
+    ) -> Result<Self, LoadError> {
+        let mut source = Source {
+            catalogue: catalogue.clone(),
+            tree: tree.map(str::to_owned),
+            files: vec![path.to_owned()],
+            changed: Arc::default(),
+            notifier: None,
+        };
+        let blueprint = source.load()?;
+        Ok(Self { source, blueprint })
+    }
+
+    /// The last version of the file that loaded.
+    #[must_use]
+    pub fn blueprint(&self) -> &Blueprint<C, E> {
+        &self.blueprint
+    }
+
+    /// Loads the file if it was saved since the last call, and never waits for that.
+    ///
+    /// After an error, [`blueprint`](Self::blueprint) is still the old one, and the watch goes on.
+    pub fn poll(&mut self) -> Option<Result<&Blueprint<C, E>, LoadError>> {
+        let changed = &self.source.changed;
+        let has_settled = |at: &mut Instant| at.elapsed() >= SETTLE;
+        changed
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take_if(has_settled)?;
+        Some(self.source.load().map(|blueprint| {
+            self.blueprint = blueprint;
+            &self.blueprint
+        }))
+    }
+}
+
+impl<C: ?Sized, E> Source<C, E> {
+    /// Each file is watched before the reading that counts, so that no change is missed.
+    fn load(&mut self) -> Result<Blueprint<C, E>, LoadError> {
+        loop {
+            self.notifier = Some(self.watch().map_err(|error| {
+                let message = format!("cannot watch this file: {error}");
+                Errors::one(Span::whole_file(&self.files[0]), message)
+            })?);
+            let document = bt_files::read(&self.files[0]);
+            let files = document
+                .as_ref()
+                .map_or_else(|errors| &errors.files, |it| &it.files);
+            let new: Vec<_> = files
+                .iter()
+                .filter(|file| !self.files.contains(file))
+                .cloned()
+                .collect();
+            if new.is_empty() {
+                // The next watch leaves out what is no longer included. Until then, to save
+                // such a file costs one needless reload.
+                let root = self.files[0].clone();
+                self.files
+                    .retain(|file| *file == root || files.contains(file));
+                return self.catalogue.build(&document?, self.tree.as_deref());
+            }
+            self.files.extend(new);
+        }
+    }
+
+    /// Watches folders and not files, as an editor that saves by renaming replaces the file.
+    fn watch(&self) -> notify::Result<RecommendedWatcher> {
+        let paths: BTreeSet<_> = self
+            .files
+            .iter()
+            .flat_map(|file| real_paths(file))
+            .collect();
+        let nearest_folder =
+            |path: &PathBuf| Some(path.ancestors().skip(1).find(|it| it.is_dir())?.to_owned());
+        let folders: BTreeSet<_> = paths.iter().filter_map(nearest_folder).collect();
+        let changed = self.changed.clone();
+        let mut notifier =
+            notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+                let leads_to_a_file =
+                    |touched: &PathBuf| paths.iter().any(|path| path.starts_with(touched));
+                // An error may stand for lost events.
+                let matters = event.map_or(true, |event| {
+                    event.need_rescan()
+                        || (!event.kind.is_access() && event.paths.iter().any(leads_to_a_file))
+                });
+                if matters {
+                    *changed.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
+                }
+            })?;
+        for folder in folders {
+            notifier.watch(&folder, RecursiveMode::NonRecursive)?;
+        }
+        Ok(notifier)
+    }
+}
+
+/// The file as events will name it, whether it exists or not, and what it links to.
+fn real_paths(file: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
+    let in_real_folder = |folder: &Path| {
+        Some(
+            folder
+                .canonicalize()
+                .ok()?
+                .join(file.strip_prefix(folder).ok()?),
+        )
+    };
+    let entry = file.ancestors().skip(1).find_map(in_real_folder);
+    entry.into_iter().chain(file.canonicalize())
+}
+
+impl<C: ?Sized, E> fmt::Debug for Watcher<C, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Watcher").field(&self.source.files).finish()
+    }
+}

@@ -1,0 +1,243 @@
+//! Writes random tree files, and the Rust that compiles each of them.
+//!
+//! `BT_FILE_SEED` and `BT_FILE_TREES` choose other trees, or more.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+use std::{env, fs};
+
+use serde_json::{Value, json};
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let (seed, count) = (setting("BT_FILE_SEED", 1), setting("BT_FILE_TREES", 24));
+    let folder = PathBuf::from(env::var("OUT_DIR")?);
+    let mut source = String::from("random_trees! {\n");
+    for index in 0..count {
+        let path = folder.join(format!("random{index}.json"));
+        let mut writer = Writer {
+            state: seed << 32 | index,
+            leaves: 0,
+            in_hit: false,
+        };
+        let text = serde_json::to_string_pretty(&writer.file())?;
+        if fs::read_to_string(&path).ok().as_ref() != Some(&text) {
+            fs::write(&path, text)?;
+        }
+        writeln!(source, "tree{index} {:?}", path.display().to_string())?;
+    }
+    Ok(fs::write(folder.join("random.rs"), source + "}")?)
+}
+
+fn setting(name: &str, default: u64) -> u64 {
+    println!("cargo::rerun-if-env-changed={name}");
+    env::var(name).map_or(default, |text| text.parse().expect("a number"))
+}
+
+struct Writer {
+    state: u64,
+    leaves: u32,
+    /// Whether `{event.damage}` can be read.
+    in_hit: bool,
+}
+
+impl Writer {
+    fn below(&mut self, limit: usize) -> usize {
+        self.state = self.state.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let mixed = (self.state ^ (self.state >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+        (mixed >> 33) as usize % limit
+    }
+
+    fn pick(&mut self, choices: &Value) -> Value {
+        choices[self.below(choices.as_array().map_or(1, Vec::len))].clone()
+    }
+
+    fn several(&mut self, count: usize, one: impl Fn(&mut Self) -> Value) -> Value {
+        (0..count).map(|_| one(self)).collect()
+    }
+
+    fn file(&mut self) -> Value {
+        let mut file = json!({
+            "variables": {
+                "flag": false,
+                "count": {"type": "integer", "default": 2},
+                "speed": 0.5,
+                "word": "calm",
+                "pause": "2s",
+                "target": {"type": "optional<integer>"},
+                "items": {"type": "list<integer>", "default": [1, 2]},
+                "at": {"type": "vector", "default": [1, 2, 3]},
+            },
+            "root": self.node(36),
+        });
+        if self.below(2) == 0 {
+            let died = self.node(4);
+            self.in_hit = true;
+            file["events"] = json!([
+                {"event": "died", "priority": 3, "node": died},
+                {"event": "hit", "priority": "{event.damage}", "node": self.node(8)},
+            ]);
+        }
+        file
+    }
+
+    fn count(&mut self) -> Value {
+        let computed = if self.in_hit {
+            "{event.damage}"
+        } else {
+            "{count}"
+        };
+        self.pick(&json!([1, 2, 3, computed]))
+    }
+
+    fn time(&mut self) -> Value {
+        self.pick(&json!(["0s", "1s", "2500ms", "4s", "{pause}"]))
+    }
+
+    fn score(&mut self) -> Value {
+        self.pick(&json!([0.5, 1, 2, "{speed}", "{count}"]))
+    }
+
+    fn test(&mut self) -> Value {
+        self.pick(&json!([
+            "{flag}",
+            "not {flag}",
+            "{count} > 1",
+            "{speed} <= 1 or {flag}",
+            "exists {target} and {count} != 2",
+            "{word} == 'calm'",
+            "{items} contains 2",
+            "{target} == {count}",
+        ]))
+    }
+
+    fn effect(&mut self) -> Value {
+        let by = self.count();
+        self.pick(&json!([
+            {"type": "set", "variable": "flag", "value": true},
+            {"type": "set", "variable": "target", "value": "{count}"},
+            {"type": "set", "variable": "word", "value": "angry"},
+            {"type": "set", "variable": "at", "value": [4, 5]},
+            {"type": "modify", "variable": "count", "operation": "add", "value": by},
+            {"type": "modify", "variable": "count", "operation": "remainder", "value": "{count}"},
+            {"type": "modify", "variable": "speed", "operation": "multiply", "value": 1.5},
+            {"type": "modify", "variable": "pause", "operation": "subtract", "value": "500ms"},
+            {"type": "modify", "variable": "at", "operation": "add", "value": "{at}"},
+            {"type": "modify", "variable": "items", "operation": "append", "value": "{count}"},
+            {"type": "modify", "variable": "items", "operation": "remove", "value": 2},
+            {"type": "clear", "variable": "target"},
+            {"type": "clear", "variable": "flag"},
+            {"type": "log", "message": "{word} at {at}"},
+        ]))
+    }
+
+    /// Gives some of the keys one of their values.
+    fn with_keys(&mut self, mut node: Value, keys: &Value) -> Value {
+        for (key, values) in keys.as_object().into_iter().flatten() {
+            if self.below(3) > 0 {
+                node[key] = self.pick(values);
+            }
+        }
+        node
+    }
+
+    fn leaf(&mut self) -> Value {
+        self.leaves += 1;
+        let id = self.leaves;
+        match self.below(20) {
+            0..=7 => self.with_keys(
+                json!({"type": "step", "id": id}),
+                &json!({"exclusive": [true, false, "{flag}"]}),
+            ),
+            8..=10 => {
+                let keys = json!({
+                    "gain": [self.count(), "{speed}", "{target}"],
+                    "mood": ["Calm", "angry", "{word}"],
+                    "goal": [[7, 8], "{at}"],
+                    "input": [self.count(), "{speed}", "{count}", "{code}"],
+                    "output": [5, "{count}", "{speed}", "{code}"],
+                    "label": ["fixed", "{word}"],
+                    "bag": ["4;5", "{items}"],
+                    "peek": ["{items}"],
+                });
+                self.with_keys(json!({"type": "Carry", "id": id}), &keys)
+            }
+            11..=13 => self.effect(),
+            14 | 15 => json!({"type": "condition", "test": self.test()}),
+            16 => json!({"type": "wait_until", "test": self.test()}),
+            17 => json!({"type": "wait", "duration": self.time()}),
+            18 => json!({"type": "chance", "probability": self.pick(&json!([0.3, "{speed}"]))}),
+            _ => json!({"type": self.pick(&json!(["success", "failure", "running"]))}),
+        }
+    }
+
+    fn node(&mut self, size: usize) -> Value {
+        let mut node = match self.below(3) {
+            _ if size < 2 => self.leaf(),
+            0 => self.decorator(size - 1),
+            _ => self.composite(size - 1),
+        };
+        if self.below(8) == 0 {
+            node["name"] = json!("again");
+        }
+        node
+    }
+
+    fn decorator(&mut self, size: usize) -> Value {
+        let child = self.node(size);
+        let mut node = match self.below(12) {
+            0..=2 => json!({"type": self.pick(&json!(["invert", "succeed", "fail", "once"]))}),
+            3..=5 => {
+                let (ty, count) = (
+                    self.pick(&json!(["repeat", "retry", "cycle"])),
+                    self.count(),
+                );
+                self.with_keys(json!({"type": ty}), &json!({"count": [count]}))
+            }
+            6 => json!({"type": "timeout", "duration": self.time()}),
+            7 => json!({"type": "cooldown", "duration": self.time()}),
+            8 => json!({"type": "Gate", "isMatch": self.below(2) == 0}),
+            9 => json!({"type": "reactive_if", "test": self.test()}),
+            _ => return json!({"type": "finally", "nodes": [child, self.effect()]}),
+        };
+        node["nodes"] = json!([child]);
+        node
+    }
+
+    fn composite(&mut self, size: usize) -> Value {
+        let count = 2 + self.below(3);
+        let threshold = |writer: &mut Self| json!(1 + writer.below(count));
+        let mut node = match self.below(20) {
+            0..=3 => json!({"type": self.pick(&json!(["sequence", "selector"]))}),
+            4..=8 => json!({"type": self.pick(&json!(["reactive_sequence", "reactive_selector"]))}),
+            9..=11 => json!({"type": self.pick(&json!([
+                "persistent_sequence", "shuffled_sequence", "shuffled_selector", "each", "random",
+            ]))}),
+            12 => {
+                let keys = json!({"success": [threshold(self)], "failure": [threshold(self)]});
+                self.with_keys(json!({"type": "parallel"}), &keys)
+            }
+            13 => json!({"type": "parallel_each", "success": threshold(self)}),
+            14 => json!({"type": "random", "weights": self.several(count, Self::count)}),
+            15 => {
+                json!({"type": self.pick(&json!(["utility", "reactive_utility"])), "scores": self.several(count, Self::score)})
+            }
+            16 => {
+                json!({"type": self.pick(&json!(["if", "reactive_if"])), "tests": self.several(count - 1, Self::test)})
+            }
+            17 => {
+                json!({"type": self.pick(&json!(["match", "reactive_match"])), "variable": "count", "cases": (1..count).collect::<Value>()})
+            }
+            18 => self.with_keys(
+                json!({"type": "Chaos"}),
+                &json!({"tally": [1, "{count}", "{speed}"], "limit": ["{count}"]}),
+            ),
+            _ => json!({"type": "TakeTurns", "first": self.count()}),
+        };
+        node["nodes"] = self.several(count, |writer| {
+            let size = size / count + writer.below(2);
+            writer.node(size)
+        });
+        node
+    }
+}

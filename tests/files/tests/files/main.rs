@@ -1,0 +1,3 @@
+//! Tree files, compiled and loaded.
+
+mod agreement;
