@@ -28,7 +28,7 @@ pub(crate) fn read_catalogues(paths: &[PathBuf]) -> Result<Option<Catalogue>, Er
     let mut merged = None;
     for path in paths {
         let document = bt_files::read(path)?;
-        if document.catalogue == Catalogue::default() && !document.trees.is_empty() {
+        if document.catalogue.is_empty() && !document.trees.is_empty() {
             let message =
                 "this is no catalogue: it has neither a `TreeNodesModel` nor a `catalogue` key";
             return Err(Errors::one(Span::whole_file(path), message));

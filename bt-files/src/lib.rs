@@ -27,3 +27,4 @@ pub use model::{
 pub use names::{field_name, fold, type_name};
 pub use resolve::Resolved;
 pub use source::{Span, Word};
+pub use write::{Converted, Nodes};

@@ -97,6 +97,12 @@ pub enum Access {
 }
 
 impl Catalogue {
+    /// Whether it has neither a node type nor an event.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty() && self.events.is_empty()
+    }
+
     /// Adds the types of `other` whose names are new.
     pub fn merge(&mut self, other: Self) {
         let mut nodes: HashSet<_> = self.nodes.iter().map(|node| node.name.clone()).collect();

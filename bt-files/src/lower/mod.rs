@@ -14,6 +14,7 @@ use std::collections::{HashMap, HashSet};
 use bt_model::{Arity, EventArm, Goal, Name, Number, Order, Status};
 
 pub(crate) use cpp_words::is_cpp_builtin;
+pub(crate) use ours::SPELLED_COMPARISONS;
 
 use crate::limits::{Budget, MAX_FIELDS};
 use crate::model::node;

@@ -17,7 +17,7 @@ use crate::{
 /// What BehaviorTree.js waits if `cooldown` has no setting.
 const JS_COOLDOWN: Duration = Duration::from_secs(5);
 
-const SPELLED_COMPARISONS: [(&str, Comparison); 6] = [
+pub(crate) const SPELLED_COMPARISONS: [(&str, Comparison); 6] = [
     ("equal", Comparison::Equal),
     ("not_equal", Comparison::NotEqual),
     ("less", Comparison::Less),
@@ -57,7 +57,9 @@ impl Lowerer<'_> {
             "if" | "reactive_if" => self.branches(reactive, keys, children.len())?,
             "match" | "reactive_match" => self.cases(reactive, keys, children.len())?,
             "finally" => match children.pop() {
-                Some(Node { kind: Kind::Action(effect), .. }) if children.len() == 1 => Kind::Finally(effect),
+                Some(Node { kind: Kind::Action(effect), name, ..}) if children.len() == 1 => {
+ self.remark = self.remark.take().or(name.map(|name| name.span));
+ Kind::Finally(effect) }
                 Some(Node { kind: Kind::Invalid, .. }) => return None,
                 _ => return self.error(&span, "`finally` takes two children: a node, then a `set`, `modify`, `clear` or `log`"),
             },

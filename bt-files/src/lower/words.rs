@@ -23,6 +23,8 @@ pub(crate) enum Takes {
     Limit,
     Number,
     Duration,
+    /// A number of seconds, or a duration.
+    Seconds,
     Threshold,
     Test,
     Comparison,
@@ -229,7 +231,7 @@ pub(crate) static BUILTINS: &[Builtin] = &[
         Decorator,
         "Fails for `duration` after its child succeeds, or for `cooldown` seconds after it starts.",
     )
-    .takes(&[("duration", Takes::Duration), ("cooldown", Takes::Number)]),
+    .takes(&[("duration", Takes::Duration), ("cooldown", Takes::Seconds)]),
     plain(
         "once",
         Decorator,

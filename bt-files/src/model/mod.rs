@@ -8,7 +8,7 @@ mod visit;
 
 pub use expr::{Comparison, Effect, Expr, Level, Operation, Scale};
 pub(crate) use text::{is_variable_name, variable_in};
-pub(crate) use types::integer_range;
+pub(crate) use types::{integer_range, rust_integer};
 pub use value::{Type, Value};
 pub(crate) use visit::variables_of;
 

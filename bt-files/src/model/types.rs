@@ -56,6 +56,16 @@ pub(crate) fn integer_range(name: &str) -> Option<(i128, i128)> {
     known.map(|&(.., range)| range)
 }
 
+/// The Rust type that has this range, or else `i64`.
+pub(crate) fn rust_integer(range: Option<(i128, i128)>) -> &'static str {
+    let mut known = INTEGERS
+        .iter()
+        .zip(["i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64"]);
+    known
+        .find(|((.., bounds), _)| Some(*bounds) == range)
+        .map_or("i64", |(_, name)| name)
+}
+
 impl Type {
     /// Any name that is not known is a type of the user's.
     pub(crate) fn parse(name: &str) -> Self {

@@ -46,9 +46,11 @@ impl Reader<'_> {
             self.file.note_remark(&schema.span);
         }
         // Anchors need somewhere to stand.
-        map.take("definitions");
-        map.entries
-            .retain(|(key, _)| !key.text.starts_with("x-") && !key.text.starts_with('.'));
+        let is_aside =
+            |key: &str| key == "definitions" || key.starts_with("x-") || key.starts_with('.');
+        for (key, _) in map.entries.extract_if(.., |(key, _)| is_aside(&key.text)) {
+            self.file.note_remark(&key.span);
+        }
         for path in map.take("include").map(Data::into_list).unwrap_or_default() {
             self.file
                 .includes
@@ -110,7 +112,12 @@ impl Reader<'_> {
         let variables = declared
             .into_iter()
             .flat_map(|map| map.entries)
-            .filter_map(|(name, data)| variables::from_data(name, data, self.report))
+            .filter_map(|(name, data)| {
+                if data.has_key("description") {
+                    self.file.note_remark(&name.span);
+                }
+                variables::from_data(name, data, self.report)
+            })
             .collect();
         let arms = map.take("events").map(Data::into_list).unwrap_or_default();
         let has_events = !arms.is_empty();

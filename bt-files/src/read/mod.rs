@@ -16,7 +16,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::limits::{Budget, MAX_FILES};
-use crate::{Format, Report, Span, Word};
+use crate::{Format, Report, Span, Value, Word};
 use written::WrittenFile;
 
 /// What stops a file from being read any further.
@@ -27,6 +27,14 @@ const EMPTY: &str = "this file is empty: it needs a tree";
 /// The JSON and YAML parsers hold a whole `[…]` in memory, so its values are counted first.
 fn refuse_many_values(text: &str, budget: &Budget) -> Result<(), String> {
     Budget { ..*budget }.spend(text.matches([',', '[', '{']).count() / 2, 0)
+}
+
+/// JSON of our own, which has no faults to report.
+pub(crate) fn parse_json(text: &str) -> Value {
+    let mut budget = Budget::FULL;
+    let nowhere = Span::whole_file("");
+    json::parse_at(text, &|_| nowhere.clone(), &mut budget)
+        .map_or(Value::Null, |(data, _)| data.to_value())
 }
 
 /// Reads files and those that they include, each once.

@@ -204,6 +204,9 @@ impl Reader<'_> {
             };
             match (section.tag_name().name(), tag.text.as_str()) {
                 ("Variables", "Variable") => {
+                    if item.has_attribute("description") {
+                        self.file.note_remark(&tag.span);
+                    }
                     let variable = variables::from_map(name, attributes, self.report);
                     self.file.trees[index].variables.extend(variable);
                 }
@@ -294,8 +297,8 @@ impl Reader<'_> {
                     self.file.note_remark(&key.span)
                 }
                 _ => {
-                    if matches!(text, Some("{=}")) || (text == Some("=") && key.text != "operator")
-                    {
+                    // Either is the variable of the port's own name. After `json:`, `=` is text.
+                    if text == Some("{=}") || (text == Some("=") && data.span.bytes.len() == 1) {
                         data = Data::scalar(Value::Text(format!("{{{key}}}")), data.span);
                     }
                     entries.push((key, data));

@@ -6,12 +6,12 @@ use crate::{Comparison, Effect, Expr, Files, Kind, Operation, Scale, Type, Word}
 
 /// Something that has a type.
 #[derive(Clone, Copy)]
-pub(super) enum Subject<'a> {
+pub(crate) enum Subject<'a> {
     Variable(&'a Word),
     EventField(&'a Word),
 }
 
-pub(super) enum Demand<'a> {
+pub(crate) enum Demand<'a> {
     /// It is of this type, or for a number of either numeric type.
     Is(Subject<'a>, Type),
     IsOptional(&'a Word),
@@ -20,7 +20,7 @@ pub(super) enum Demand<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Relation {
+pub(crate) enum Relation {
     Set,
     Compare(Comparison),
     Modify(Operation),
@@ -28,7 +28,7 @@ pub(super) enum Relation {
 
 impl Relation {
     /// Whether the operand is an item of a list, or a piece of a string.
-    pub(super) fn takes_item(self) -> bool {
+    pub(crate) fn takes_item(self) -> bool {
         matches!(
             self,
             Self::Compare(Comparison::Contains)
@@ -37,7 +37,7 @@ impl Relation {
     }
 
     /// Whether it holds between an optional and what the optional holds.
-    pub(super) fn sees_through_optional(self) -> bool {
+    pub(crate) fn sees_through_optional(self) -> bool {
         matches!(
             self,
             Self::Set | Self::Compare(Comparison::Equal | Comparison::NotEqual)
@@ -46,7 +46,7 @@ impl Relation {
 }
 
 impl<'a> Subject<'a> {
-    pub(super) fn of(expr: &'a Expr) -> Option<Self> {
+    pub(crate) fn of(expr: &'a Expr) -> Option<Self> {
         match expr {
             Expr::Variable(name) => Some(Self::Variable(name)),
             Expr::EventField(name) => Some(Self::EventField(name)),
@@ -54,7 +54,7 @@ impl<'a> Subject<'a> {
         }
     }
 
-    pub(super) fn word(self) -> &'a Word {
+    pub(crate) fn word(self) -> &'a Word {
         let (Self::Variable(word) | Self::EventField(word)) = self;
         word
     }
@@ -63,7 +63,7 @@ impl<'a> Subject<'a> {
 type Visit<'v> = &'v mut dyn FnMut(Option<usize>, Demand);
 
 /// Calls `visit` on each demand under `root`, with the index of the event that it is under.
-pub(super) fn for_each(root: &mut crate::Node, visit: Visit) {
+pub(crate) fn for_each(root: &mut crate::Node, visit: Visit) {
     let mut pending = Vec::new();
     if let Kind::Events(arms) = &mut root.kind {
         for (index, arm) in arms.iter_mut().enumerate() {

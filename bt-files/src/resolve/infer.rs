@@ -20,7 +20,7 @@ fn as_variable(ty: &Type) -> Option<Type> {
     })
 }
 
-fn guess(value: &Value) -> Option<Type> {
+pub(crate) fn guess(value: &Value) -> Option<Type> {
     Some(match value {
         Value::Boolean(_) => Type::Boolean,
         Value::List(items) => Type::List(Box::new(guess(items.first()?)?)),

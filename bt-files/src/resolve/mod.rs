@@ -1,7 +1,7 @@
 //! From a document to one checked tree that needs no other.
 
 mod against;
-mod demands;
+pub(crate) mod demands;
 mod infer;
 mod inline;
 mod typecheck;
@@ -14,6 +14,7 @@ use crate::{
     Catalogue, Diagnostic, Document, Errors, Origin, Report, Span, Tree, Variable, Word, field_name,
 };
 use against::Known;
+pub(crate) use infer::guess;
 use inline::Inliner;
 
 /// One tree that is ready to run.

@@ -1,1 +1,209 @@
+//! Writes a document in another format.
+
 pub(crate) mod json;
+mod layout;
+pub(crate) mod markup;
+mod rust;
+mod spell;
+mod xml;
+mod yaml;
+
+use std::collections::HashMap;
+
+pub use rust::Nodes;
+
+use crate::{
+    Diagnostic, Document, Errors, Format, Kind, Node, Report, Span, Tree, Value, Variable,
+};
+
+/// A document in another format.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Converted {
+    /// The new file.
+    pub text: String,
+    /// What it lacks of the old one, and what other tools cannot read in it.
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Document {
+    /// Every tree and the catalogue as one file, which is read back to show that it says the same.
+    ///
+    /// # Errors
+    ///
+    /// If the format cannot say something that the document does.
+    pub fn convert(&self, format: Format) -> Result<Converted, Errors> {
+        let mut report = self.losses();
+        let (text, name) = match format {
+            Format::Json => (json::print(&layout::document(self)), "converted.json"),
+            Format::Yaml => (yaml::print(&layout::document(self)), "converted.yaml"),
+            Format::Xml => (xml::print(self, &mut report), "converted.xml"),
+        };
+        if !report.has_errors() {
+            match crate::read_text(name, &text) {
+                Ok(copy) => {
+                    if let Some(span) = first_difference(self, &copy) {
+                        report.error(
+                            span,
+                            "this cannot be written in that format and still mean the same",
+                        );
+                    }
+                }
+                Err(errors) => {
+                    let cause = errors
+                        .diagnostics
+                        .first()
+                        .map_or("", |error| &error.message);
+                    report.error(
+                        self.whole(),
+                        format!("this cannot be written in that format: {cause}"),
+                    );
+                }
+            }
+        }
+        Ok(Converted {
+            text,
+            warnings: Errors::sift(report, &self.files)?,
+        })
+    }
+
+    /// What every conversion leaves behind.
+    fn losses(&self) -> Report {
+        let mut report = Report {
+            diagnostics: self.warnings.clone(),
+        };
+        if let Some(remark) = &self.remark {
+            report.warning(
+                remark.clone(),
+                "comments, descriptions and editors' notes are not converted: this is the first",
+            );
+        }
+        if self.files.len() > 1 {
+            report.warning(
+                self.whole(),
+                "the trees of the files that this includes are copied into the one new file",
+            );
+        }
+        report
+    }
+}
+
+/// A tree's main root, and the name, priority and root of each event.
+fn roots(tree: &Tree) -> (&Node, Vec<(&str, Value, &Node)>) {
+    let Kind::Events(arms) = &tree.root.kind else {
+        return (&tree.root, Vec::new());
+    };
+    let events = arms
+        .iter()
+        .zip(&tree.root.children[1..])
+        .filter_map(|(arm, root)| {
+            Some((
+                arm.pattern.event_name()?.text.as_str(),
+                spell::number(&arm.priority),
+                root,
+            ))
+        });
+    (&tree.root.children[0], events.collect())
+}
+
+fn declaration(variable: &Variable) -> impl Iterator<Item = (&'static str, Value)> {
+    let ty = variable
+        .ty
+        .as_ref()
+        .map(|ty| ("type", Value::Text(ty.to_string())));
+    let default = variable
+        .default
+        .clone()
+        .filter(|default| *default != Value::Null)
+        .map(|default| match default {
+            Value::Duration(_) => ("default", Value::Text(default.to_string())),
+            _ => ("default", default),
+        });
+    ty.into_iter().chain(default)
+}
+
+fn first_difference(original: &Document, copy: &Document) -> Option<Span> {
+    let copies: HashMap<_, _> = copy.trees.iter().map(|tree| (&tree.name, tree)).collect();
+    original.trees.iter().find_map(|tree| {
+        let Some(copy) = copies.get(&tree.name) else {
+            return Some(tree.span.clone());
+        };
+        let mut copied = meanings(copy);
+        let differs = meanings(tree)
+            .find(|(meaning, _)| copied.next().is_none_or(|(other, _)| other != *meaning));
+        differs.map(|(_, span)| span.clone())
+    })
+}
+
+/// What each variable and node says, in a form that does not depend on the format.
+fn meanings(tree: &Tree) -> impl Iterator<Item = (Value, &Span)> {
+    let variables = tree.variables.iter().map(|variable| {
+        (
+            Value::map(
+                [("name", Value::text(&variable.name.text))]
+                    .into_iter()
+                    .chain(declaration(variable)),
+            ),
+            &variable.name.span,
+        )
+    });
+    let nodes = tree.root.walk().map(|node| {
+        let children = node.children.len();
+        let spell::Spelled { ty, mut keys } = spell::ours(node);
+        let counts = |counts: &[usize]| {
+            counts
+                .iter()
+                .map(|count| (String::new(), Value::number(count)))
+                .collect()
+        };
+        match &node.kind {
+            Kind::Parallel { success, failure } => {
+                keys = counts(&[
+                    success.of(children),
+                    failure
+                        .as_ref()
+                        .map_or(children, |failure| failure.of(children)),
+                ]);
+            }
+            Kind::ParallelEach { success } => keys = counts(&[success.of(children)]),
+            Kind::Finally(effect) => keys = spell::effect(effect).keys,
+            Kind::Events(_) => {
+                keys = roots(tree)
+                    .1
+                    .into_iter()
+                    .map(|(name, priority, _)| (name.to_owned(), priority))
+                    .collect()
+            }
+            _ => {}
+        }
+        keys.sort_by(|(a, _), (b, _)| a.cmp(b));
+        let name = Value::text(node.name.as_ref().map_or("", |name| &name.text));
+        (
+            Value::List(vec![
+                Value::Text(ty),
+                name,
+                Value::number(children),
+                Value::Map(keys),
+            ]),
+            &node.span,
+        )
+    });
+    variables
+        .chain(nodes)
+        .map(|(meaning, span)| (as_text(meaning), span))
+}
+
+/// XML has only text, and `"3"` reads as `3` does.
+fn as_text(value: Value) -> Value {
+    match value {
+        Value::List(items) => Value::List(items.into_iter().map(as_text).collect()),
+        Value::Map(entries) => Value::Map(
+            entries
+                .into_iter()
+                .map(|(key, item)| (key, as_text(item)))
+                .collect(),
+        ),
+        Value::Null => value,
+        _ => Value::Text(value.to_string()),
+    }
+}

@@ -1,0 +1,82 @@
+//! A tree as the source of `behavior_tree!`.
+
+mod code;
+mod nodes;
+mod plan;
+mod stand_ins;
+
+use std::fmt::Write;
+
+use crate::{Catalogue, Converted, Document, Errors, Kind};
+use nodes::Printer;
+use plan::Plan;
+
+/// Where the node types of a tree's Rust source come from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Nodes {
+    /// The source declares each, with a body to fill in, so that it compiles by itself.
+    StandIns,
+    /// The user's own types are in scope, with a `Context` and, if need be, an `Event`.
+    InScope,
+}
+
+impl Document {
+    /// The tree with this name, or else the main tree, as a call of `behavior_tree!`.
+    ///
+    /// The catalogue, or else the document's own, tells settings from ports. Without either, a key
+    /// that is ever given a variable becomes a port.
+    ///
+    /// # Errors
+    ///
+    /// Everything that is wrong with the tree.
+    pub fn to_rust(
+        &self,
+        tree: Option<&str>,
+        catalogue: Option<&Catalogue>,
+        nodes: Nodes,
+    ) -> Result<Converted, Errors> {
+        // The document's own catalogue may be out of date, and is then no reason to stop.
+        let own = (catalogue.is_none() && !self.catalogue.is_empty())
+            .then(|| self.resolve(tree, Some(&self.catalogue)).ok());
+        let (mut resolved, catalogue) = match own.flatten() {
+            Some(resolved) => (resolved, Some(&self.catalogue)),
+            None => (self.resolve(tree, catalogue)?, catalogue),
+        };
+        let mut report = self.losses();
+        report.diagnostics.append(&mut resolved.warnings);
+        for other in self
+            .outermost()
+            .filter(|other| other.name != resolved.tree.name)
+        {
+            report.warning(
+                other.span.clone(),
+                format!(
+                    "`{}` is not converted, as `{}` does not use it",
+                    other.name, resolved.tree.name
+                ),
+            );
+        }
+        let plan = Plan::new(&mut resolved, catalogue);
+        let mut printer = Printer::new(&plan, &mut report);
+        let root = &resolved.tree.root;
+        match &root.kind {
+            Kind::Events(arms) => printer.events(arms, &root.children),
+            _ => printer.root(root),
+        }
+        let (lets, body) = printer.finish();
+        let mut text = String::new();
+        let _ = write!(
+            text,
+            "bt_runtime::behavior_tree! {{\n    pub struct {}({}: &mut Context) {{\n{lets}{body}    }}\n}}\n",
+            plan.tree, plan.context,
+        );
+        if nodes == Nodes::StandIns {
+            stand_ins::write(&plan, &mut text);
+        }
+        Ok(Converted {
+            text,
+            warnings: Errors::sift(report, &self.files)?,
+        })
+    }
+}

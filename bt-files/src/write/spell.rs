@@ -1,0 +1,328 @@
+//! A node as a type and keys: in our words, or where they mean the same, in BehaviorTree.CPP's.
+
+use std::time::Duration;
+
+use bt_model::{Arity, Number, Passes, Threshold};
+
+use crate::lower::USER_PREFIX;
+use crate::lower::cpp_words::CPP_BUILTINS;
+use crate::lower::words::BUILTINS;
+use crate::model::text::{COMPARISONS, LEVELS, OPERATIONS, template, threshold, word_for};
+use crate::{Effect, Expr, Files, Kind, Node, Pattern, Scale, Setting, Value, Word, fold};
+
+pub(super) type Keys = Vec<(String, Value)>;
+
+/// A node without its name and its children.
+pub(super) struct Spelled {
+    pub(super) ty: String,
+    pub(super) keys: Keys,
+}
+
+fn spelled<'a>(ty: &str, keys: impl IntoIterator<Item = (&'a str, Value)>) -> Spelled {
+    Spelled {
+        ty: ty.to_owned(),
+        keys: keys
+            .into_iter()
+            .map(|(key, value)| (key.to_owned(), value))
+            .collect(),
+    }
+}
+
+/// Doubles the braces of text that would pass for a variable.
+fn escaped(value: &Value) -> Value {
+    match value {
+        Value::Text(text) if text.trim().starts_with('{') && text.trim().ends_with('}') => {
+            let mut text = text.replacen('{', "{{", 1);
+            text.insert(text.trim_end().len(), '}');
+            Value::Text(text)
+        }
+        Value::List(items) => Value::List(items.iter().map(escaped).collect()),
+        Value::Map(entries) => Value::Map(
+            entries
+                .iter()
+                .map(|(key, item)| (key.clone(), escaped(item)))
+                .collect(),
+        ),
+        _ => value.clone(),
+    }
+}
+
+fn operand(expr: &Expr) -> Value {
+    match expr {
+        Expr::Constant(value, _) => escaped(value),
+        _ => Value::Text(expr.to_string()),
+    }
+}
+
+fn test(expr: &Expr) -> Value {
+    Value::Text(expr.to_string())
+}
+
+pub(super) fn number<T: Copy + std::fmt::Display>(number: &Number<T, Files>) -> Value {
+    match number {
+        Number::Literal(value, _) => Value::number(value),
+        Number::Computed(expr) => operand(expr),
+    }
+}
+
+fn numbers<T: Copy + std::fmt::Display>(all: &[Number<T, Files>]) -> Value {
+    Value::List(all.iter().map(number).collect())
+}
+
+fn time(time: &Number<Duration, Files>) -> (&'static str, Value) {
+    match time {
+        Number::Literal(time, _) => ("duration", Value::Text(Value::Duration(*time).to_string())),
+        Number::Computed(Expr::Scaled(number, Scale::MillisecondsOrForever)) => {
+            ("msec", operand(number))
+        }
+        Number::Computed(expr) => ("duration", operand(expr)),
+    }
+}
+
+fn variable(name: &Word) -> (&'static str, Value) {
+    ("variable", Value::text(&name.text))
+}
+
+fn settings(settings: &[Setting]) -> impl Iterator<Item = (&str, Value)> {
+    settings
+        .iter()
+        .map(|setting| (setting.key.text.as_str(), operand(&setting.value)))
+}
+
+/// What `finally` does is written as its last child.
+pub(super) fn effect(effect: &Effect) -> Spelled {
+    match effect {
+        Effect::Log(level, pieces) => spelled(
+            "log",
+            [
+                ("level", Value::text(word_for(&LEVELS, level))),
+                ("message", Value::Text(template(pieces))),
+            ],
+        ),
+        Effect::Set(name, Expr::Not(_)) => spelled(
+            "modify",
+            [variable(name), ("operation", Value::text("toggle"))],
+        ),
+        Effect::Set(name, value) => spelled("set", [variable(name), ("value", operand(value))]),
+        Effect::Modify(name, how, value) => spelled(
+            "modify",
+            [
+                variable(name),
+                ("operation", Value::text(word_for(&OPERATIONS, how))),
+                ("value", operand(value)),
+            ],
+        ),
+        Effect::Clear(name) => spelled("clear", [variable(name)]),
+    }
+}
+
+/// In our words, which all three formats read.
+pub(super) fn ours(node: &Node) -> Spelled {
+    let word = &node.kind.keyword().replace(' ', "_");
+    let count = |count| Value::number_or_text(&threshold(count));
+    match &node.kind {
+        Kind::Leaf(user) | Kind::Custom(user) => {
+            let name = &user.ty.text;
+            let is_taken = BUILTINS.iter().any(|builtin| match node.children[..] {
+                [] => builtin.word == name,
+                _ => builtin.arity != Arity::Leaf && fold(builtin.word) == fold(name),
+            });
+            let prefix = if is_taken || name.starts_with(USER_PREFIX) {
+                USER_PREFIX
+            } else {
+                ""
+            };
+            spelled(&format!("{prefix}{name}"), settings(&user.settings))
+        }
+        Kind::Subtree(used) => {
+            let shares = used
+                .shares_variables
+                .then_some(("_autoremap", Value::Boolean(true)));
+            spelled(
+                word,
+                [("tree", Value::text(&used.tree.text))]
+                    .into_iter()
+                    .chain(shares)
+                    .chain(settings(&used.settings)),
+            )
+        }
+        Kind::Condition(Expr::Exists(name)) => spelled("exists", [variable(name)]),
+        Kind::Condition(Expr::Compare(left, how, right)) => spelled(
+            "compare",
+            [
+                ("variable", operand(left)),
+                ("operator", Value::text(word_for(&COMPARISONS, how))),
+                ("value", operand(right)),
+            ],
+        ),
+        Kind::Condition(expr) | Kind::WaitUntil(expr) => spelled(word, [("test", test(expr))]),
+        Kind::Action(done) => effect(done),
+        Kind::Wait(duration) | Kind::Timeout(duration) | Kind::Cooldown(duration) => {
+            spelled(word, [time(duration)])
+        }
+        Kind::Chance(probability) => spelled(word, [("probability", number(probability))]),
+        Kind::Parallel { success, failure } => {
+            let failure = failure.as_ref().map(|failure| ("failure", count(failure)));
+            spelled(
+                word,
+                [("success", count(success))].into_iter().chain(failure),
+            )
+        }
+        Kind::ParallelEach { success } => spelled(word, [("success", count(success))]),
+        Kind::Random {
+            weights: Some(weights),
+        } => spelled(word, [("weights", numbers(weights))]),
+        Kind::Utility { scores, .. } => spelled(word, [("scores", numbers(scores))]),
+        Kind::If { conditions, .. } => match &conditions[..] {
+            [only] => spelled(word, [("test", test(only))]),
+            all => spelled(
+                word,
+                [("tests", Value::List(all.iter().map(test).collect()))],
+            ),
+        },
+        Kind::Match {
+            value, patterns, ..
+        } => {
+            let case = |values: &[Expr]| match values {
+                [only] if !matches!(only, Expr::Constant(Value::List(_), _)) => operand(only),
+                _ => Value::List(values.iter().map(operand).collect()),
+            };
+            spelled(
+                word,
+                [
+                    ("variable", operand(value)),
+                    ("cases", Value::List(cases(patterns).map(case).collect())),
+                ],
+            )
+        }
+        Kind::Passes(passes, count) => {
+            let key = match (count, passes) {
+                (Some(Number::Computed(Expr::Scaled(..))), Passes::Repeat) => "num_cycles",
+                (Some(Number::Computed(Expr::Scaled(..))), _) => "num_attempts",
+                _ => "count",
+            };
+            spelled(
+                if *passes == Passes::Loop {
+                    "cycle"
+                } else {
+                    word
+                },
+                count.as_ref().map(|count| (key, number(count))),
+            )
+        }
+        _ => spelled(word, []),
+    }
+}
+
+fn cases(patterns: &[Pattern]) -> impl Iterator<Item = &[Expr]> {
+    patterns.iter().filter_map(|pattern| match pattern {
+        Pattern::Values(values) => Some(&values[..]),
+        _ => None,
+    })
+}
+
+/// In BehaviorTree.CPP's words, if it has a built-in node that reads back as this one.
+pub(super) fn cpp(node: &Node) -> Option<Spelled> {
+    let children = node.children.len();
+    let count = |count: &Threshold<Files>| match count {
+        Threshold::All => Value::number(-1),
+        _ => Value::number(count.of(children)),
+    };
+    let milliseconds = |time: &Number<Duration, Files>, scale| match time {
+        Number::Literal(time, _) if time.subsec_nanos() % 1_000_000 == 0 => {
+            u32::try_from(time.as_millis()).ok().map(Value::number)
+        }
+        Number::Computed(Expr::Scaled(number, its)) if *its == scale => Some(operand(number)),
+        _ => None,
+    };
+    Some(match &node.kind {
+        Kind::Wait(time) => spelled(
+            "Sleep",
+            [("msec", milliseconds(time, Scale::Milliseconds)?)],
+        ),
+        Kind::Timeout(time) if time.literal() != Some(Duration::ZERO) => spelled(
+            "Timeout",
+            [("msec", milliseconds(time, Scale::MillisecondsOrForever)?)],
+        ),
+        Kind::Passes(Passes::Repeat, None) => spelled("KeepRunningUntilFailure", []),
+        Kind::Passes(passes @ (Passes::Repeat | Passes::Retry), count) => {
+            let count = match count {
+                None => Value::number(-1),
+                Some(Number::Literal(count, _)) => Value::number(i32::try_from(*count).ok()?),
+                Some(Number::Computed(count @ Expr::Scaled(..))) => operand(count),
+                Some(Number::Computed(_)) => return None,
+            };
+            match passes {
+                Passes::Repeat => spelled("Repeat", [("num_cycles", count)]),
+                _ => spelled("RetryUntilSuccessful", [("num_attempts", count)]),
+            }
+        }
+        Kind::Parallel { success, failure } => spelled(
+            "Parallel",
+            [
+                ("success_count", count(success)),
+                (
+                    "failure_count",
+                    count(failure.as_ref().unwrap_or(&Threshold::All)),
+                ),
+            ],
+        ),
+        Kind::ParallelEach { success } => spelled(
+            "ParallelAll",
+            [(
+                "max_failures",
+                Value::number((children + 1).checked_sub(success.of(children))?),
+            )],
+        ),
+        Kind::Once => spelled("RunOnce", [("then_skip", Value::Boolean(false))]),
+        Kind::Action(Effect::Set(name, value)) if !matches!(value, Expr::Not(_)) => spelled(
+            "SetBlackboard",
+            [
+                ("output_key", Value::text(&name.text)),
+                ("value", operand(value)),
+            ],
+        ),
+        Kind::Action(Effect::Clear(name)) => {
+            spelled("UnsetBlackboard", [("key", Value::text(&name.text))])
+        }
+        Kind::Match {
+            reactive: true,
+            value,
+            patterns,
+        } if (3..=7).contains(&children) => {
+            let mut switch = spelled(
+                &format!("Switch{}", children - 1),
+                [("variable", operand(value))],
+            );
+            for (values, number) in cases(patterns).zip(1..) {
+                let [only] = values else { return None };
+                switch.keys.push((format!("case_{number}"), operand(only)));
+            }
+            switch
+        }
+        Kind::Subtree(_) => {
+            let mut keys = ours(node).keys;
+            "ID".clone_into(&mut keys[0].0);
+            Spelled {
+                ty: "SubTree".to_owned(),
+                keys,
+            }
+        }
+        Kind::List(..)
+        | Kind::PersistentSequence
+        | Kind::Invert
+        | Kind::ForceSuccess
+        | Kind::ForceFailure
+        | Kind::Constant(_) => {
+            let word = ours(node).ty;
+            spelled(
+                CPP_BUILTINS
+                    .iter()
+                    .find(|builtin| builtin.ours == Some(&word))?
+                    .name,
+                [],
+            )
+        }
+        _ => return None,
+    })
+}
