@@ -93,9 +93,14 @@ fn syntax_error(source: &Arc<Source>, error: &ScanError) -> Fault {
 }
 
 impl Builder<'_> {
-    fn accept(&mut self, event: Event, span: Span) -> Result<(), Fault> {
+    fn accept(&mut self, event: Event, mut span: Span) -> Result<(), Fault> {
         match event {
             Event::Scalar(text, style, anchor, tag) => {
+                if matches!(style, ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted) {
+                    // The parser's span runs on over blanks and a comment.
+                    let length = quoted_length(&self.source.text[span.bytes.clone()]);
+                    span.bytes.end = span.bytes.start + length;
+                }
                 self.look_for_comment(span.bytes.start);
                 self.scanned = self.scanned.max(span.bytes.end);
                 let is_text = is_text(tag.as_deref(), &span)?;
@@ -225,6 +230,20 @@ impl Builder<'_> {
             self.comment = at.map(|at| self.source.span(at..at + 1));
         }
     }
+}
+
+/// The length of the quoted scalar that `text` begins with.
+fn quoted_length(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let mut at = 1;
+    while at < bytes.len() {
+        match (bytes[0], &bytes[at..]) {
+            (b'"', [b'\\', ..]) | (b'\'', [b'\'', b'\'', ..]) => at += 2,
+            (b'"', [b'"', ..]) | (b'\'', [b'\'', ..]) => return at + 1,
+            _ => at += 1,
+        }
+    }
+    bytes.len()
 }
 
 fn pay_for_copy(budget: &mut Budget, size: Size, span: &Span) -> Result<(), Fault> {

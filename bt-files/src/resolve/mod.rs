@@ -87,6 +87,9 @@ impl Document {
         let mut report = Report {
             diagnostics: self.warnings.clone(),
         };
+        if self.trees.is_empty() && self.catalogue.is_empty() {
+            report.error(self.whole(), "there is no tree in this file");
+        }
         let own = (!self.catalogue.nodes.is_empty()).then(|| Known::new(&self.catalogue, false));
         let known = catalogue
             .map(|catalogue| Known::new(catalogue, true))

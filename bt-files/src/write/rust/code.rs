@@ -41,6 +41,20 @@ pub(super) fn literal(value: &Value, ty: &Type) -> String {
     }
 }
 
+/// Without the brackets that a cast or a dereference needs only as an operand.
+pub(super) fn bare(expr: &str) -> &str {
+    let Some(inner) = expr
+        .strip_prefix('(')
+        .and_then(|rest| rest.strip_suffix(')'))
+    else {
+        return expr;
+    };
+    let is_one_operand = inner
+        .chars()
+        .all(|c| unicode_ident::is_xid_continue(c) || "(*) ".contains(c));
+    if is_one_operand { inner } else { expr }
+}
+
 fn text(value: &Value) -> String {
     value
         .as_text()
@@ -79,7 +93,7 @@ impl<'a> Code<'a> {
             (_, Some((_, place)), Type::Optional(inner))
                 if !matches!(place.ty, Type::Optional(_)) =>
             {
-                format!("Some({})", self.value(expr, inner, range))
+                format!("Some({})", bare(&self.value(expr, inner, range)))
             }
             (_, Some(_), Type::Integer | Type::Number) => {
                 self.cast(expr, &self.plan.rust_type(ty, range))
@@ -96,7 +110,7 @@ impl<'a> Code<'a> {
                 format!(
                     "if {} == -1.0 {{ u32::MAX }} else {{ {} }}",
                     self.cast(count, "f64"),
-                    self.cast(count, to)
+                    bare(&self.cast(count, to))
                 )
             }
             (_, Some((name, place))) if self.plan.rust_type(&place.ty, place.range) == to => name,
@@ -193,7 +207,7 @@ impl<'a> Code<'a> {
             Effect::Clear(name) => format!("{} = Default::default()", self.variable(name).name),
             Effect::Set(name, value) => {
                 let Place { name, ty, .. } = self.variable(name);
-                format!("{name} = {}", self.value(value, ty, None))
+                format!("{name} = {}", bare(&self.value(value, ty, None)))
             }
             Effect::Modify(name, how, operand) => self.modify(self.variable(name), *how, operand),
         }
@@ -213,7 +227,7 @@ impl<'a> Code<'a> {
                     Type::Boolean | Type::Integer | Type::Number | Type::String
                 );
                 format.push_str(if is_plain { "{}" } else { "{:?}" });
-                arguments.extend([", ", &name]);
+                arguments.extend([", ", bare(&name)]);
             } else {
                 format.push_str(&crate::model::text::template(std::slice::from_ref(piece)));
             }
@@ -229,7 +243,8 @@ impl<'a> Code<'a> {
             Type::List(item) => item,
             _ => ty,
         };
-        let by = self.value(operand, item, None);
+        let enclosed = self.value(operand, item, None);
+        let by = bare(&enclosed);
         let (sign, method) = match how {
             Operation::Add => ("+", "saturating_add"),
             Operation::Subtract => ("-", "saturating_sub"),
@@ -255,7 +270,7 @@ impl<'a> Code<'a> {
             Type::Vector => format!(
                 "{name} = [{}]",
                 join(
-                    (0..3).map(|axis| format!("{name}[{axis}] {sign} {by}[{axis}]")),
+                    (0..3).map(|axis| format!("{name}[{axis}] {sign} {enclosed}[{axis}]")),
                     ", "
                 )
             ),

@@ -4,7 +4,7 @@ use std::fmt::{Display, Write};
 
 use bt_model::{EventArm, Number};
 
-use super::code::{Code, literal};
+use super::code::{Code, bare, literal};
 use super::plan::{Key, Names, Place, Plan};
 use crate::model::text::{join, threshold};
 use crate::{Access, Expr, Files, Kind, Node, Report, UserNode, Value, fold};
@@ -25,22 +25,6 @@ struct Head {
     arms: Vec<String>,
     /// What must run just before it.
     copies: Vec<String>,
-}
-
-/// The last brackets of a cast are for where it is an operand.
-fn bare(expr: &str) -> &str {
-    let inner = expr
-        .strip_prefix('(')
-        .and_then(|rest| rest.strip_suffix(')'));
-    let is_whole = |inner: &&str| {
-        !inner.replacen("(*", "", 1).contains('(')
-            && inner.find('(') <= inner.find(')')
-            && !inner.contains('"')
-    };
-    inner
-        .filter(is_whole)
-        .filter(|inner| inner.matches('(').count() == inner.matches(')').count())
-        .unwrap_or(expr)
 }
 
 impl<'a> Printer<'a> {

@@ -359,7 +359,19 @@ fn keys(uses: &[&UserNode], known: Option<&NodeType>, is_exact: bool) -> Vec<Key
         } else {
             field.access
         };
-        let mut guesses = constants.map(guess);
+        let is_whole = |value: &Value| {
+            value
+                .as_text()
+                .is_some_and(|text| text.parse::<i64>().is_ok())
+        };
+        let are_whole = constants.clone().all(is_whole);
+        let mut guesses = constants.map(|value| {
+            if are_whole {
+                Some(Type::Integer)
+            } else {
+                guess(value)
+            }
+        });
         let ty = match (field.ty, guesses.next().flatten()) {
             (Type::Other(name), Some(ty))
                 if name.is_empty() && guesses.all(|other| other.as_ref() == Some(&ty)) =>

@@ -1,0 +1,11 @@
+//! Reading, checking and converting tree files.
+
+mod catalogue;
+mod convert;
+mod cpp;
+mod data_files;
+mod limits;
+mod saving;
+mod subtrees;
+mod support;
+mod variables;

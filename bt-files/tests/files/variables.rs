@@ -1,0 +1,137 @@
+//! Variables and their types.
+
+use crate::support::*;
+
+fn declared(resolved: &bt_files::Resolved) -> Vec<String> {
+    let variables = resolved.tree.variables.iter().map(|variable| {
+        let ty = variable
+            .ty
+            .as_ref()
+            .map_or("?".to_owned(), ToString::to_string);
+        let default = variable
+            .default
+            .as_ref()
+            .map(|default| format!(" = {default}"))
+            .unwrap_or_default();
+        format!("{}: {ty}{default}", variable.field)
+    });
+    variables.collect()
+}
+
+#[test]
+fn a_declaration_has_a_type_or_shows_one() {
+    let text = "
+type: a
+variables:
+  maxSpeed: 3
+  max_speed: {type: integer, default: '3'}
+  версия: {type: string, default: 1.10}
+  type: 90s
+  spot: {x: 1, y: 2}
+  stops: {type: list, default: [a, b]}
+  foe: {type: string?}
+  pose: {type: Pose}";
+    assert_eq!(
+        declared(&resolved(yaml(text))),
+        [
+            "max_speed: number = 3.0",
+            "max_speed_2: integer = 3",
+            "версия: string = 1.10",
+            "type_: duration = 90s",
+            "spot: vector = [1.0, 2.0, 0.0]",
+            "stops: list<string> = [a, b]",
+            "foe: optional<string>",
+            "pose: Pose",
+        ]
+    );
+}
+
+#[test]
+fn a_doubtful_declaration_is_named() {
+    let declare = |text| yaml(&format!("{{type: a, variables: {{v: {text}}}}}"));
+    assert_refused(declare("number"), "the type or the value?");
+    assert_refused(declare("{type: nmuber}"), "did you mean `number`?");
+    assert_refused(declare("[]"), "is unclear");
+    assert_refused(
+        declare("{type: integer, default: 1.5}"),
+        "expected a whole number",
+    );
+    assert_refused(
+        declare("{type: integer, default: 9223372036854775808}"),
+        "to 9223372036854775807",
+    );
+    assert_one(&warnings(declare("'3'")), "the quotes make `v` a string");
+}
+
+#[test]
+fn uses_show_types() {
+    let text = "
+type: sequence
+nodes:
+  - {type: set, variable: code, value: 7}
+  - {type: moveTo, goal: {spot}, errorCode: {code}}
+  - {type: set, variable: copy, value: {spot}}
+  - {type: retry, count: {tries}, node: {type: condition, test: '{ready} and exists {foe}'}}
+  - {type: set, variable: foe, value: fox}
+  - {type: wait, duration: {pause}}";
+    let resolved = yaml(text)
+        .unwrap()
+        .resolve(None, Some(&catalogue()))
+        .unwrap();
+    assert_eq!(
+        declared(&resolved),
+        [
+            "code: integer",
+            "spot: vector",
+            "copy: vector",
+            "tries: integer",
+            "ready: boolean",
+            "foe: optional<string>",
+            "pause: duration"
+        ]
+    );
+}
+
+#[test]
+fn what_a_type_cannot_do_is_refused() {
+    for (node, part) in [
+        (
+            "type: set, variable: hp, value: full",
+            "`hp`: expected a number",
+        ),
+        (
+            "type: set, variable: hp, value: {mood}",
+            "`mood` has the type `string`, and `hp` needs `number`",
+        ),
+        (
+            "type: modify, variable: mood, operation: multiply, value: 2",
+            "there is no `multiply`",
+        ),
+        (
+            "type: modify, variable: hp, operation: divide, value: 0",
+            "divides by zero",
+        ),
+        (
+            "type: exists, variable: hp",
+            "declare it as `optional<number>`",
+        ),
+        ("type: condition, test: hp", "this needs `boolean`"),
+        (
+            "type: wait, duration: {hp}",
+            "give its unit: `{hp}s` or `{hp}ms`",
+        ),
+    ] {
+        assert_refused(
+            yaml(&format!("{{variables: {{hp: 1, mood: calm}}, {node}}}")),
+            part,
+        );
+    }
+}
+
+#[test]
+fn a_slip_in_a_variables_name_is_doubted() {
+    assert_one(
+        &warnings(yaml("{variables: {speed: 1}, type: a, pace: {sped}}")),
+        "`sped` is not declared: did you mean `speed`?",
+    );
+}
