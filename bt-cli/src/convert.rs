@@ -32,7 +32,6 @@ pub(crate) struct Convert {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-#[expect(clippy::doc_markdown, reason = "this is the text of `--help`")]
 enum Target {
     /// A tree file in JSON
     Json,

@@ -105,7 +105,7 @@ fn link(gatherer: Gatherer) -> Result<Document, Errors> {
         .iter()
         .map(|node| node.name.clone())
         .collect();
-    let (named, own_trees) = files
+    let (chosen, own_trees) = files
         .first()
         .map_or((None, 0), |file| (file.main.clone(), file.trees.len()));
 
@@ -117,7 +117,7 @@ fn link(gatherer: Gatherer) -> Result<Document, Errors> {
         trees.extend(file.trees.into_iter().map(|tree| lowerer.tree(tree)));
     }
     let remark = lowerer.remark;
-    let main = match named {
+    let main = match chosen {
         // The tree may be in a file that could not be read.
         Some(_) if report.has_errors() => None,
         Some(name) => find_tree(&trees, &name, &mut report),

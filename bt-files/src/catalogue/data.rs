@@ -197,7 +197,7 @@ fn fields_entry(fields: &[Field]) -> Option<(&'static str, Value)> {
             .range
             .filter(|range| crate::model::integer_range(&ty) != Some(*range));
         let entries = [
-            (!ty.is_empty()).then(|| ("type", Value::Text(ty))),
+            (!ty.is_empty()).then_some(("type", Value::Text(ty))),
             Some(("access", Value::text(word_for(&ACCESSES, &field.access)))),
             field.required.then_some(("required", Value::Boolean(true))),
             field.default.clone().map(|default| ("default", default)),

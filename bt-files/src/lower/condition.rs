@@ -18,9 +18,9 @@ pub(super) fn parse(text: &str, span: &Span, lowerer: &mut Lowerer) -> Option<Ex
         operands: 0,
         lowerer,
     };
-    let test = parser.any()?;
+    let whole = parser.any()?;
     if parser.rest.is_empty() {
-        Some(test)
+        Some(whole)
     } else {
         parser.expected("`and`, `or`, a comparison such as `==`, or the end")
     }

@@ -228,7 +228,9 @@ impl<'a> Lowerer<'a> {
                 // Older files have leaves of their own under names that BehaviorTree.CPP took later.
                 let is_users = builtin.arity == Arity::Leaf && self.models.contains(name);
                 let is_users = is_users
-                    || (name == "Sleep" && !keys.entries.is_empty() && !resembles(keys, &["msec"]));
+                    || (name == "Sleep"
+                        && (keys.dialect == Dialect::Cpp3 || !keys.entries.is_empty())
+                        && !resembles(keys, &["msec"]));
                 return if is_users {
                     Meaning::User
                 } else {

@@ -43,7 +43,9 @@ pub(crate) fn variables_of(kind: &mut Kind, visit: &mut dyn FnMut(&mut Word)) {
             in_expr(value, visit);
             for pattern in patterns {
                 if let Pattern::Values(values) = pattern {
-                    values.iter_mut().for_each(|value| in_expr(value, visit));
+                    for value in values {
+                        in_expr(value, visit);
+                    }
                 }
             }
         }
@@ -70,7 +72,9 @@ fn in_expr(expr: &mut Expr, visit: &mut dyn FnMut(&mut Word)) {
             in_expr(right, visit);
         }
         Expr::All(parts) | Expr::Any(parts) => {
-            parts.iter_mut().for_each(|part| in_expr(part, visit))
+            for part in parts {
+                in_expr(part, visit);
+            }
         }
     }
 }

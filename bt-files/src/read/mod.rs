@@ -91,8 +91,8 @@ impl Gatherer {
                 self.chain.push((identity, path.to_owned()));
                 for Word { text, span } in includes {
                     // Files from Windows separate folders with backslashes.
-                    let included = path.with_file_name("").join(text.replace('\\', "/"));
-                    self.visit(&included, None, &span);
+                    let target = path.with_file_name("").join(text.replace('\\', "/"));
+                    self.visit(&target, None, &span);
                 }
                 self.chain.pop();
             }

@@ -42,12 +42,12 @@ pub(super) fn from_map(name: Word, mut map: Map, report: &mut Report) -> Option<
         Some(ty) => Some(ty.word("a type", report)?),
         None => None,
     };
-    declare(name, ty, default, report)
+    declare(name, ty.as_ref(), default, report)
 }
 
 fn declare(
     name: Word,
-    ty: Option<Word>,
+    ty: Option<&Word>,
     default: Option<Data>,
     report: &mut Report,
 ) -> Option<Variable> {
@@ -61,7 +61,7 @@ fn declare(
         return None;
     }
     let shown = default.as_ref().and_then(type_of);
-    let ty = match (&ty, shown) {
+    let ty = match (ty, shown) {
         (None, shown) => shown,
         (Some(word), shown) => match (word.text.as_str(), shown) {
             ("list", shown @ Some(Type::List(_))) => shown,

@@ -100,16 +100,18 @@ impl Reader<'_> {
             match tag.text.as_str() {
                 "BehaviorTree" => self.tree(section, stem),
                 "include" => self.include(section),
-                "TreeNodesModel" => self.models(section),
+                // The manual of version 3 has the second spelling.
+                "TreeNodesModel" | "TreeNodeModel" => self.models(section),
                 "Variables" | "Events" => additions.push(section),
-                _ => {
-                    let help = did_you_mean(&tag.text, SECTIONS, self.report)
-                        .unwrap_or_else(|| ": nodes belong in a `<BehaviorTree>`".to_owned());
-                    self.report.error(
+                _ => match did_you_mean(&tag.text, SECTIONS, self.report) {
+                    Some(help) => self
+                        .report
+                        .error(tag.span.clone(), format!("unknown element `<{tag}>`{help}")),
+                    None => self.report.warning(
                         tag.span.clone(),
-                        format!("`<{tag}>` cannot stand in `<root>`{help}"),
-                    );
-                }
+                        format!("`<{tag}>` is not read: nodes belong in a `<BehaviorTree>`"),
+                    ),
+                },
             }
         }
         let trees = self.file.trees.iter().enumerate();
@@ -321,7 +323,8 @@ impl Reader<'_> {
         Word::new(name, &self.source.span(start..start + name.len()))
     }
 
-    /// The child elements. Text between them is a slip, such as a lost `<`.
+    /// The child elements. Text between them is a slip, and an error if it looks like a node that
+    /// has lost its `<`.
     pub(super) fn children<'a, 'input>(&mut self, parent: Xml<'a, 'input>) -> Vec<Xml<'a, 'input>> {
         for text in parent.children().filter(Xml::is_text) {
             if text.text().is_some_and(|text| !text.trim().is_empty()) {
@@ -334,7 +337,14 @@ impl Reader<'_> {
                     "text cannot stand in `<{}>`: remove it, or make it a comment",
                     self.tag(parent)
                 );
-                self.report.error(span, message);
+                if text
+                    .text()
+                    .is_some_and(|text| text.contains("/>") && text.contains(char::is_alphanumeric))
+                {
+                    self.report.error(span, message)
+                } else {
+                    self.report.warning(span, message)
+                }
             }
         }
         parent.children().filter(Xml::is_element).collect()
@@ -348,11 +358,12 @@ impl Reader<'_> {
                 self.file.note_remark(&key);
                 continue;
             }
-            let span = self.source.span(attribute.range_value());
-            entries.push((
-                Word::new(attribute.name(), &key),
-                self.value(attribute.value(), span),
-            ));
+            let range = attribute.range_value();
+            let [prepared, written] = [xml.document().input_text(), &self.source.text]
+                .map(|text| text.get(range.clone()).unwrap_or_default());
+            let text = xml_syntax::unmasked(attribute.value(), prepared, written);
+            let span = self.source.span(range);
+            entries.push((Word::new(attribute.name(), &key), self.value(&text, span)));
         }
         Map::new(entries, self.tag(xml).span)
     }

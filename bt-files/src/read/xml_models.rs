@@ -72,8 +72,8 @@ impl Reader<'_> {
             "description" => return text.clone_into(&mut node.description),
             "MetadataFields" => {
                 for item in part.children().filter(Xml::is_element) {
-                    match item.attribute("description") {
-                        Some(text) => text.clone_into(&mut node.description),
+                    match self.attributes(item).take("description") {
+                        Some(text) => node.description = text.to_value().to_string(),
                         None => self.file.note_remark(&tag.span),
                     }
                 }
@@ -93,15 +93,13 @@ impl Reader<'_> {
         let Some(name) = name.and_then(|name| name.word("a name", self.report)) else {
             return;
         };
+        let [ty, description] = ["type", "description"]
+            .map(|key| attributes.take(key).map(|data| data.to_value().to_string()));
         let default = attributes.take("default").map(|data| data.to_value());
         node.fields.push(Field {
             default: default.filter(|value| *value != Value::Text(String::new())),
-            description: part.attribute("description").unwrap_or(text).to_owned(),
-            ..Field::typed(
-                name.text,
-                part.attribute("type").unwrap_or_default(),
-                access,
-            )
+            description: description.unwrap_or_else(|| text.to_owned()),
+            ..Field::typed(name.text, &ty.unwrap_or_default(), access)
         });
     }
 }

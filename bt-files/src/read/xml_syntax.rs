@@ -9,9 +9,13 @@ use crate::Span;
 use crate::limits::{Budget, MAX_ATTRIBUTES};
 use crate::source::Source;
 
+/// Stands for a character that strict XML wants escaped. It is one byte too, so places stay right.
+const MASK: char = '\x7F';
+
 /// The text with its comments and its declaration blanked, and its first comment.
 ///
-/// Strict XML refuses `<!------>` and a declaration after an empty line, and real files have both.
+/// Strict XML refuses `<!------>`, a declaration after an empty line, and `a="b && c"`, and real
+/// files have them all.
 /// This also counts tags and attributes, before the parser spends memory on them.
 pub(super) fn prepare(
     source: &Arc<Source>,
@@ -68,12 +72,63 @@ pub(super) fn prepare(
                     .take(length)
                     .map(|byte| if byte == b'\n' { '\n' } else { ' ' }),
             );
-        } else {
+        } else if rest.starts_with("<!") {
             prepared.push_str(&rest[..length]);
+        } else {
+            mask_values(&rest[..length], &mut prepared);
         }
     }
     prepared.push_str(&text[prepared.len()..]);
     Ok((prepared, comment))
+}
+
+/// Copies a tag, with [`MASK`] for each `<` and each lone `&` in its values.
+fn mask_values(tag: &str, prepared: &mut String) {
+    let mut quote = None;
+    for (at, c) in tag.char_indices() {
+        let begins_reference = || {
+            let name =
+                tag[at + 1..].trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#');
+            name.starts_with(';')
+        };
+        match (quote, c) {
+            (None, '"' | '\'') => quote = Some(c),
+            _ if quote == Some(c) => quote = None,
+            // A `<` after a line's end is more likely the next tag, after a lost quote.
+            (Some(_), '<')
+                if !tag[..at]
+                    .trim_end_matches([' ', '\t'])
+                    .ends_with(['\n', '>']) =>
+            {
+                prepared.push(MASK);
+                continue;
+            }
+            (Some(_), '&') if !begins_reference() => {
+                prepared.push(MASK);
+                continue;
+            }
+            _ => {}
+        }
+        prepared.push(c);
+    }
+}
+
+/// An attribute's value with its masked characters put back.
+pub(super) fn unmasked(value: &str, prepared: &str, written: &str) -> String {
+    let mut masked = prepared
+        .chars()
+        .zip(written.chars())
+        .filter(|&(c, _)| c == MASK);
+    value
+        .chars()
+        .map(|c| {
+            if c == MASK {
+                masked.next().map_or(c, |(_, written)| written)
+            } else {
+                c
+            }
+        })
+        .collect()
 }
 
 /// The length of the tag that `text` begins with, and how many attributes it has.
@@ -114,7 +169,7 @@ pub(super) fn parse<'a>(prepared: &'a str, source: &Arc<Source>) -> Result<Docum
                 "; write `&` as `&amp;`"
             }
             (Error::InvalidChar(..) | Error::InvalidAttributeValue(_), Some('<')) => {
-                "; in a value, write `<` as `&lt;`"
+                "; is a quote missing before this?"
             }
             (_, Some('“' | '”' | '‘' | '’')) => "; make these curly quotes straight",
             _ => "",

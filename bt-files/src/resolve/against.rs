@@ -257,7 +257,7 @@ fn doubt(ty: &Word, report: &mut Report) {
 }
 
 pub(super) fn check<'a>(root: &Node, known: Option<&Known<'a>>, report: &mut Report) -> Uses<'a> {
-    let mut uses = Uses {
+    let mut found = Uses {
         variables: Vec::new(),
         event_fields: Vec::new(),
     };
@@ -274,19 +274,19 @@ pub(super) fn check<'a>(root: &Node, known: Option<&Known<'a>>, report: &mut Rep
                         known.setting(ty, &setting.key, &setting.value, report)
                     });
                     if let Expr::Variable(name) = &setting.value {
-                        uses.variables.push((name.clone(), field));
+                        found.variables.push((name.clone(), field));
                     }
                 }
             }
             (Kind::Events(arms), Some(known)) => {
                 for arm in arms {
                     if let Pattern::Event { name, fields } = &arm.pattern {
-                        uses.event_fields.push(known.event(name, fields, report));
+                        found.event_fields.push(known.event(name, fields, report));
                     }
                 }
             }
             _ => {}
         }
     }
-    uses
+    found
 }

@@ -144,7 +144,9 @@ fn of_test(test: &mut Expr, visit: &mut dyn FnMut(Demand)) {
         }
         Expr::Not(inner) => of_test(inner, visit),
         Expr::All(parts) | Expr::Any(parts) => {
-            parts.iter_mut().for_each(|part| of_test(part, visit))
+            for part in parts {
+                of_test(part, visit);
+            }
         }
         Expr::Constant(..) | Expr::Scaled(..) => {}
     }

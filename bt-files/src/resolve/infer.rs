@@ -92,9 +92,10 @@ pub(super) fn types(
             }
         }
         while let Some(index) = fresh.pop() {
+            let ty = variables[index].ty.clone();
             for &peer in &peers[index] {
                 if variables[peer].ty.is_none() {
-                    variables[peer].ty = variables[index].ty.clone();
+                    variables[peer].ty.clone_from(&ty);
                     fresh.push(peer);
                 }
             }

@@ -260,12 +260,12 @@ impl<'a> Flattening<'a, '_> {
             self.report.error(used.tree.span.clone(), message);
             return None;
         }
-        let uses = self.uses.entry(index).or_default();
-        *uses += 1;
-        let prefix = if *uses == 1 {
+        let count = self.uses.entry(index).or_default();
+        *count += 1;
+        let prefix = if *count == 1 {
             format!("{}/", tree.name)
         } else {
-            format!("{}#{uses}/", tree.name)
+            format!("{}#{count}/", tree.name)
         };
         let mut names = HashMap::new();
         for setting in &used.settings {

@@ -5,6 +5,7 @@ mod layout;
 pub(crate) mod markup;
 mod rust;
 mod spell;
+mod spell_cpp;
 mod xml;
 mod yaml;
 
@@ -128,9 +129,9 @@ fn first_difference(original: &Document, copy: &Document) -> Option<Span> {
         let Some(copy) = copies.get(&tree.name) else {
             return Some(tree.span.clone());
         };
-        let mut copied = meanings(copy);
+        let mut read_back = meanings(copy);
         let differs = meanings(tree)
-            .find(|(meaning, _)| copied.next().is_none_or(|(other, _)| other != *meaning));
+            .find(|(meaning, _)| read_back.next().is_none_or(|(other, _)| other != *meaning));
         differs.map(|(_, span)| span.clone())
     })
 }

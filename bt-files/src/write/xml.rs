@@ -103,7 +103,7 @@ impl Writer<'_> {
 
     fn start(&mut self, node: &Node) {
         let is_users = matches!(node.kind, Kind::Leaf(_) | Kind::Custom(_));
-        let Spelled { mut ty, keys } = spell::cpp(node).unwrap_or_else(|| {
+        let Spelled { mut ty, keys } = super::spell_cpp::cpp(node).unwrap_or_else(|| {
             let ours = spell::ours(node);
             if !is_users {
                 self.extension(&ours.ty, &node.span);

@@ -88,10 +88,10 @@ fn a_deeper_tree_is_refused() {
 fn chain(trees: usize, uses: usize) -> Result<Document, Errors> {
     let mut text = String::new();
     for tree in 0..trees {
-        let used = format!("<SubTree ID='T{}'/>", tree + 1).repeat(uses);
+        let children = format!("<SubTree ID='T{}'/>", tree + 1).repeat(uses);
         write!(
             text,
-            "<BehaviorTree ID='T{tree}'><Sequence>{used}</Sequence></BehaviorTree>"
+            "<BehaviorTree ID='T{tree}'><Sequence>{children}</Sequence></BehaviorTree>"
         )
         .unwrap();
     }

@@ -83,10 +83,21 @@ nodes:
 }
 
 #[test]
-fn xml_may_have_rules_of_dashes_in_comments() {
+fn xml_may_be_as_loose_as_its_own_library_allows() {
     assert_eq!(outline(xml("<!------ start -- here ------><A/>")), "A");
-    assert_refused(xml("<A text='this & that'/>"), "write `&` as `&amp;`");
-    assert_refused(xml("<A text='a < b'/>"), "write `<` as `&lt;`");
+    assert_eq!(
+        outline(xml("<A text='a < b && c &amp; é<'/>")),
+        "A(text: a < b && c & é<)"
+    );
+    assert_one(
+        &warnings(xml("<Sequence><A/>;</Sequence>")),
+        "text cannot stand in `<Sequence>`",
+    );
+    assert_refused(
+        xml("<Sequence><A text='a/>
+<B text='b'/></Sequence>"),
+        "is a quote missing",
+    );
     assert_refused(
         xml("\n<Sequence><A></Sequence>"),
         "2:14: this is not XML: expected 'A' tag, not 'Sequence'",

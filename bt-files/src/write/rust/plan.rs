@@ -263,9 +263,9 @@ impl Plan {
         for (folded, uses) in uses {
             let spelling = &uses[0].0.ty.text;
             let known = catalogue.and_then(|catalogue| catalogue.node(spelling));
-            let users: Vec<_> = uses.iter().map(|(user, _)| *user).collect();
-            let keys = keys(&users, known, is_exact);
-            for setting in users.iter().flat_map(|user| &user.settings) {
+            let written: Vec<_> = uses.iter().map(|(user, _)| *user).collect();
+            let keys = keys(&written, known, is_exact);
+            for setting in written.iter().flat_map(|user| &user.settings) {
                 let port = known
                     .and_then(|known| known.field(&setting.key.text))
                     .filter(|field| field.access != Access::Setting);
