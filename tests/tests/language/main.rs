@@ -1,0 +1,22 @@
+//! What each part of the language means, one behaviour to a test.
+
+#[macro_use]
+mod stage;
+
+mod allocation;
+mod chance;
+mod choices;
+mod composites;
+mod contexts;
+mod controls;
+mod decorators;
+mod events;
+mod features;
+mod fingerprint;
+mod leaves;
+mod lifecycle;
+mod pitfalls;
+mod saves;
+mod scale;
+mod time;
+mod variables;
