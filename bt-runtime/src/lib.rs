@@ -44,6 +44,8 @@ mod action;
 mod control;
 #[cfg(feature = "files")]
 pub mod files;
+#[cfg(feature = "async")]
+pub mod future;
 pub mod inspect;
 #[cfg(feature = "log")]
 mod log_leaf;
