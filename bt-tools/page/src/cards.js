@@ -183,9 +183,10 @@ function drawCard(context, { node, x, y, width }, { moment, selected, matches, s
  */
 function drawKnob(context, card, sideways) {
   if (card.node.children.length === 0) return;
-  const { x, y } = knobOf(card, sideways);
+  const knob = knobOf(card, sideways);
   const text = card.folded ? `+${card.node.end - card.node.id - 1}` : "−";
   const half = KNOB_RADIUS + (text.length - 1) * 3.5;
+  const [x, y] = [knob.x + (sideways ? half - KNOB_RADIUS : 0), knob.y];
   context.beginPath();
   context.roundRect(x - half, y - KNOB_RADIUS, 2 * half, 2 * KNOB_RADIUS, KNOB_RADIUS);
   context.fillStyle = card.folded ? theme.ink : theme.surface;

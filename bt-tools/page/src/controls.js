@@ -113,7 +113,7 @@ export function listenToControls(viewer, view) {
       if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     }
     if (command) perform(commands[command]);
-    else if (node) perform(() => view.show(viewer.tree.nodes[Number(node)]));
+    else if (node) perform(() => view.show(viewer.tree.byKey.get(Number(node))));
     else if (step) perform(() => viewer.goTo(Number(step)));
   };
   // The mouse acts on the press: while steps arrive, a row can be gone before the release.

@@ -31,18 +31,50 @@ export function setText(id, text) {
 }
 
 /**
- * Replaces the content of an element if it differs, so that a selection or a focus in it lasts.
+ * Makes an element's content equal to `children`. It changes only what differs, which spares the
+ * browser most of its layout, and lets a selection or a focus last.
  * @param {string} id
  * @param {Node[]} children
  */
 export function setChildren(id, children) {
-  const target = byId(id, HTMLElement);
-  const old = target.childNodes;
+  patchChildren(byId(id, HTMLElement), children);
+}
+
+/** @param {Element} target @param {Node[]} children */
+function patchChildren(target, children) {
+  const old = [...target.childNodes];
   children.forEach((child, index) => {
     if (index >= old.length) target.append(child);
-    else if (!old[index].isEqualNode(child)) old[index].replaceWith(child);
+    else if (!old[index].isEqualNode(child)) patch(old[index], child);
   });
-  while (old.length > children.length) old[children.length].remove();
+  for (const extra of old.slice(children.length)) extra.remove();
+}
+
+/** @param {ChildNode} old @param {Node} wanted */
+function patch(old, wanted) {
+  if (old.nodeName !== wanted.nodeName) {
+    old.replaceWith(wanted);
+  } else if (old instanceof Element && wanted instanceof Element) {
+    for (const name of new Set([...old.getAttributeNames(), ...wanted.getAttributeNames()])) {
+      const value = wanted.getAttribute(name);
+      if (value === null) old.removeAttribute(name);
+      else if (value !== old.getAttribute(name)) old.setAttribute(name, value);
+    }
+    patchChildren(old, [...wanted.childNodes]);
+  } else {
+    old.nodeValue = wanted.nodeValue;
+  }
+}
+
+/** Returns a test of whether its arguments differ from those of its previous call. */
+export function changeDetector() {
+  /** @type {unknown[]} */
+  let last = [];
+  return (/** @type {unknown[]} */ ...values) => {
+    const differs = values.some((value, index) => value !== last[index]);
+    last = values;
+    return differs;
+  };
 }
 
 /**

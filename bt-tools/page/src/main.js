@@ -1,43 +1,32 @@
 import { drawControls, listenToControls } from "./controls.js";
-import { byId, setText } from "./dom.js";
-import { drawLegend, drawPanel } from "./panel.js";
+import { byId, changeDetector, setText } from "./dom.js";
+import { drawLegend, Panel } from "./panel.js";
 import { followLive, readEmbedded, setNotice } from "./source.js";
-import { reloadTheme } from "./theme.js";
+import { loadTheme, theme } from "./theme.js";
 import { Timeline } from "./timeline.js";
 import { TreeView } from "./tree-view.js";
 import { Viewer } from "./viewer.js";
 
-/** How long the cursor must rest before long lists are built in full. */
-const REST_MS = 150;
-
 async function main() {
-  let restTimer = 0;
-  /** The step whose lists are built in full. @type {unknown} */
-  let restedOn;
+  const timelineChanged = changeDetector();
   const viewer = new Viewer(() => {
     if (viewer.isEmpty) return;
-    const moment = viewer.run.momentAt(viewer.index);
-    view.draw(moment);
-    timeline.draw();
+    const { step, history, run } = viewer;
+    view.draw(viewer.moment);
+    if (timelineChanged(step, history, run.steps.length, innerWidth, theme.ink)) timeline.draw();
     drawControls(viewer, view);
-    drawPanel(viewer, moment, restedOn !== viewer.step);
-
-    clearTimeout(restTimer);
-    if (restedOn === viewer.step) return;
-    restTimer = setTimeout(() => {
-      restedOn = viewer.step;
-      viewer.changed();
-    }, REST_MS);
+    panel.update();
   });
+  const panel = new Panel(viewer);
   const view = new TreeView(viewer);
   const timeline = new Timeline(viewer);
 
   listenToControls(viewer, view);
+  loadTheme();
   drawLegend();
   new ResizeObserver(() => viewer.changed()).observe(view.canvas);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
-    reloadTheme();
-    drawLegend();
+    loadTheme();
     viewer.changed();
   });
 
@@ -52,6 +41,7 @@ async function main() {
   const isCutOff = recording.dataset.source === "cut-off";
   setNotice(isCutOff ? "The recording was cut off: shown up to its last whole tick" : "");
   if (viewer.isEmpty) setText("summary", "The recording has no ticks");
+  viewer.changed();
   document.body.dataset.loaded = "";
 }
 

@@ -1,7 +1,7 @@
 // The text around the tree: the selected node, the variables, the reports and the running path.
 // Its buttons carry `data-node` or `data-step`, which `controls.js` acts on.
 
-import { element, setChildren } from "./dom.js";
+import { changeDetector, element, setChildren } from "./dom.js";
 import { clamp, counted, countLeading, numeral } from "./numbers.js";
 import {
   FAILURE,
@@ -31,13 +31,48 @@ const ROW_LIMIT = 2000;
 const PATH_LINES = 3;
 const PATH_LENGTH = 7;
 
-/** @param {Viewer} viewer @param {Moment} moment @param {boolean} hurried */
-export function drawPanel(viewer, moment, hurried) {
-  const limit = hurried ? HURRIED_ROWS : ROW_LIMIT;
-  setChildren("node", nodeSection(viewer, moment));
-  setChildren("variables", variableRows(viewer, limit));
-  setChildren("reports", reportRows(viewer, limit));
-  setChildren("path", pathLines(viewer));
+/** Text costs more to lay out than the tree does to draw, and nobody reads it faster than this. */
+const TEXT_INTERVAL_MS = 200;
+
+export class Panel {
+  #changed = changeDetector();
+  #stepChanged = changeDetector();
+  #isCoolingDown = false;
+
+  /** @param {Viewer} viewer */
+  constructor(viewer) {
+    this.viewer = viewer;
+  }
+
+  /** Shows a change at once, unless it follows hard on another. */
+  update() {
+    const { step, history } = this.viewer;
+    if (!this.#changed(step, history, history?.flags.length)) return;
+    if (this.#isCoolingDown) document.body.ariaBusy = "true";
+    else this.#drawAndCoolDown();
+  }
+
+  #drawAndCoolDown() {
+    // A cursor that rests while steps arrive keeps its whole lists.
+    this.#draw(this.#stepChanged(this.viewer.step) ? HURRIED_ROWS : ROW_LIMIT);
+    this.#isCoolingDown = true;
+    setTimeout(() => {
+      this.#isCoolingDown = false;
+      if (this.viewer.isEmpty) return;
+      if (document.body.ariaBusy === "true") this.#drawAndCoolDown();
+      else this.#draw(ROW_LIMIT);
+    }, TEXT_INTERVAL_MS);
+  }
+
+  /** @param {number} rowLimit */
+  #draw(rowLimit) {
+    const { viewer } = this;
+    setChildren("node", nodeSection(viewer, viewer.moment));
+    setChildren("variables", variableRows(viewer, rowLimit));
+    setChildren("reports", reportRows(viewer, rowLimit));
+    setChildren("path", pathLines(viewer));
+    document.body.ariaBusy = "false";
+  }
 }
 
 export function drawLegend() {
@@ -70,7 +105,7 @@ function nodeSection({ selected: node, history, index }, { now, earlier }) {
   return [
     element("div", "heading", element("h3", "", node.label), status),
     element("pre", "", node.source),
-    hint([node.kind, place].filter(Boolean).join(" · ")),
+    hint([`node ${node.id}`, node.kind, place].filter(Boolean).join(" · ")),
     element("div", "counts", ...counts),
     ...(spans.length === 0 ? [hint("It never ran in this recording.")] : []),
     ...spans.slice(first, first + SPAN_ROWS).map((span) => spanRow(span, history, index)),
@@ -115,7 +150,7 @@ function variableRows({ run, index, tree }, limit) {
       element("span", "", ...shown),
     );
     if (subtree === null || subtree === variables[at - 1]?.subtree) return [line];
-    return [element("p", "quiet", "in", nodeButton(tree.nodes[subtree])), line];
+    return [element("p", "quiet", "in", nodeButton(tree.nodes[subtree]), `node ${subtree}`), line];
   });
   return withRest(rows, variables.length - limit);
 }
@@ -138,7 +173,7 @@ function reportRows({ step: { reports }, tree, selected }, limit) {
       `${isInstant && status === RUNNING ? "started, " : ""}${STATUS_WORDS[status]}`,
     );
     made.style.paddingLeft = `${6 + 10 * Math.min(node.depth, 12)}px`;
-    made.dataset.node = `${node.id}`;
+    made.dataset.node = `${node.key}`;
     made.ariaCurrent = `${node === selected}`;
     rows.push(made);
   }
@@ -153,7 +188,7 @@ function withRest(rows, rest) {
 /** @param {TreeNode} node @param {string} [text] */
 function nodeButton(node, text = node.label) {
   const button = element("button", "crumb", text);
-  button.dataset.node = `${node.id}`;
+  button.dataset.node = `${node.key}`;
   return button;
 }
 

@@ -8,7 +8,10 @@ export const RUNNING = 4;
 export const HALT = 5;
 
 export const STATUS_WORDS = ["idle", "started", "succeeded", "failed", "running", "interrupted"];
-const SIGNS = " +SFR!";
+const STATUS_BY_SIGN = Uint8Array.from({ length: 128 }, (_, code) =>
+  " +SFR!".indexOf(String.fromCharCode(code)),
+);
+let parsed = new Uint32Array();
 
 /** @param {number} report */
 export function nodeOf(report) {
@@ -22,13 +25,14 @@ export function statusOf(report) {
 
 /** @param {string} text Such as `+0 +1 F1 F0`. */
 export function parseReports(text) {
-  const reports = [];
+  if (parsed.length < text.length) parsed = new Uint32Array(text.length);
+  let count = 0;
   for (let at = 0; at < text.length; at++) {
-    const status = SIGNS.indexOf(text[at]);
+    const status = STATUS_BY_SIGN[text.charCodeAt(at)];
     let id = 0;
     while (++at < text.length && text.charCodeAt(at) !== 32)
       id = id * 10 + text.charCodeAt(at) - 48;
-    reports.push((id << 3) | status);
+    parsed[count++] = (id << 3) | status;
   }
-  return new Uint32Array(reports);
+  return parsed.slice(0, count);
 }

@@ -36,7 +36,7 @@ import { Tree } from "./tree.js";
  * @property {Uint8Array} earlier How each last ended, since its parent last started.
  */
 
-const CHECKPOINT_INTERVAL = 256;
+const CHECKPOINT_INTERVAL = 128;
 const SHARED_REPORTS_LIMIT = 4096;
 
 export class Run {
@@ -82,7 +82,8 @@ export class Run {
     applyReports(reports, version.tree, this.#latest);
 
     let [failed, halted] = [-1, -1];
-    for (const report of reports) {
+    for (let at = 0; at < reports.length; at++) {
+      const report = reports[at];
       const id = nodeOf(report);
       if (statusOf(report) === FAILURE) {
         if (failed < 0 && this.#lastFailedTick[id] < tick - 1) failed = id;
@@ -157,7 +158,8 @@ export class Run {
 
 /** @param {Uint32Array} reports @param {Tree} tree @param {Uint8Array} latest */
 function applyReports(reports, tree, latest) {
-  for (const report of reports) {
+  for (let at = 0; at < reports.length; at++) {
+    const report = reports[at];
     const id = nodeOf(report);
     const status = statusOf(report);
     if (status === START) {

@@ -7,6 +7,7 @@ import { byId, setText } from "./dom.js";
 /** A live page drops its steps at this many, and starts again from the server's backlog. */
 const LIVE_STEP_LIMIT = 300_000;
 const RETRY_MS = 1000;
+const PROGRESS_MS = 1000;
 /** How long reading may keep the page from drawing. */
 const SLICE_MS = 60;
 
@@ -29,15 +30,20 @@ async function readLines(bytes, viewer, limit) {
   const reader = bytes.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   let sliceStart = performance.now();
+  let lastDrawn = sliceStart;
   while (viewer.run.steps.length < limit) {
     const { done, value } = await reader.read();
     if (done) return;
     const lines = value.split("\n");
     lines[0] = rest + lines[0];
     rest = lines.pop() ?? "";
-    for (const line of lines.filter(Boolean)) {
-      viewer.run.addLine(line);
+    const before = viewer.run.steps.length;
+    for (const line of lines.filter(Boolean)) viewer.run.addLine(line);
+    const hasNews = viewer.run.steps.length > before;
+    // Drawing all the time would more than double the time that a long recording takes to open.
+    if (hasNews && (viewer.live || before === 0 || performance.now() - lastDrawn > PROGRESS_MS)) {
       viewer.changed();
+      lastDrawn = performance.now();
     }
     // A hidden page has nothing to draw, and its timers are slowed.
     if (performance.now() - sliceStart > SLICE_MS && !document.hidden) {

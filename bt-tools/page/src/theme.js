@@ -28,9 +28,19 @@ export const theme = readTheme();
 /** @type {Map<string, HTMLCanvasElement>} */
 const badgeImages = new Map();
 
-export function reloadTheme() {
+const badgeStyles = document.head.appendChild(document.createElement("style"));
+
+/** Call it at the start, and whenever the colour scheme changes. */
+export function loadTheme() {
   Object.assign(theme, readTheme());
   badgeImages.clear();
+  const rules = BADGES.flatMap((_, status) =>
+    [false, true].map((hollow) => {
+      const image = paintBadge(status, hollow, Math.ceil(16 * devicePixelRatio)).toDataURL();
+      return `.badge-${status}-${hollow} { background-image: url(${image}) }`;
+    }),
+  );
+  badgeStyles.textContent = rules.join("\n");
 }
 
 /** By status: the outline and the sign, in a square of 16. */
@@ -76,19 +86,7 @@ function paintBadge(status, hollow, pixels) {
 
 /** A badge for the document. @param {number} status @param {boolean} [hollow] */
 export function badge(status, hollow = false) {
-  const create = (/** @type {string} */ tag) =>
-    document.createElementNS("http://www.w3.org/2000/svg", tag);
-  const [icon, outline, sign] = ["svg", "path", "path"].map(create);
-  const color = theme.strong[status];
-  icon.setAttribute("viewBox", "0 0 16 16");
-  icon.setAttribute("class", "icon");
-  icon.setAttribute("aria-hidden", "true");
-  outline.setAttribute("d", BADGES[status][0]);
-  outline.setAttribute("style", `fill:${hollow ? "none" : color};stroke:${color};stroke-width:1`);
-  sign.setAttribute("d", BADGES[status][1]);
-  sign.setAttribute("style", `stroke:${hollow ? color : theme.surface};stroke-width:1.7`);
-  icon.append(outline, sign);
-  return icon;
+  return element("span", `icon badge-${status}-${hollow}`);
 }
 
 /** A badge and its words. @param {number} status @param {string} [words] @param {boolean} [hollow] */

@@ -1,13 +1,12 @@
 // The two timelines: a strip of the steps around the cursor, and the whole run.
 
-import { byId, clearedContext, setText } from "./dom.js";
+import { byId, changeDetector, clearedContext, setText } from "./dom.js";
 import { clamp, numeral } from "./numbers.js";
 import { FAILURE, HALT, IDLE, nodeOf, RUNNING, SUCCESS, statusOf } from "./reports.js";
 import { drawBadge, theme } from "./theme.js";
 
 /**
- * @import {NodeHistory} from "./history.js"
- * @import {Run, Step} from "./run.js"
+ * @import {Step} from "./run.js"
  * @import {Viewer} from "./viewer.js"
  */
 
@@ -20,11 +19,7 @@ const [FAILURES, HALTS, CALLS, NODE] = [0, 1, 2, 3];
 export class Timeline {
   #strip = byId("strip", HTMLCanvasElement);
   #overview = byId("overview", HTMLCanvasElement);
-  /**
-   * How many steps have a mark, by lane and column.
-   * @type {{run: Run, length: number, history: NodeHistory | undefined, lanes: Uint32Array[]} | undefined}
-   */
-  #tally;
+  #overviewChanged = changeDetector();
 
   /** @param {Viewer} viewer */
   constructor(viewer) {
@@ -52,9 +47,13 @@ export class Timeline {
   }
 
   draw() {
-    const { index, run, step, selected } = this.viewer;
+    const { index, run, step, selected, history } = this.viewer;
     this.#drawStrip();
-    this.#drawOverview();
+    if (
+      this.#overviewChanged(run, run.steps.length, history, this.#overview.clientWidth, theme.ink)
+    )
+      this.#drawOverview();
+    byId("cursor", HTMLElement).style.translate = `${((index + 0.5) / run.steps.length) * 100}cqw`;
     setText("strip-node", selected?.label ?? "");
     setText("overview-node", selected?.label ?? "");
     this.#overview.ariaValueMax = `${run.steps.length - 1}`;
@@ -110,7 +109,7 @@ export class Timeline {
   }
 
   #drawOverview() {
-    const { index, run } = this.viewer;
+    const { run } = this.viewer;
     const context = clearedContext(this.#overview);
     const width = this.#overview.clientWidth;
     // Every column but the last has as many steps as the others, or the bars would ripple.
@@ -134,27 +133,13 @@ export class Timeline {
         context.fillRect(left, (lane + 1) * LANE - 2 - height, right - left, height);
       });
     });
-
-    const x = clamp(((index + 0.5) / run.steps.length) * width, 1, width - 1);
-    context.fillStyle = theme.ink;
-    context.fillRect(x - 1, 0, 2, 4 * LANE);
-    context.fill(new Path2D(`M${x - 6} 0h12l-6 7z`));
   }
 
-  /** @param {number} stride Steps to a column. */
+  /** How many steps have a mark, by lane and column. @param {number} stride Steps to a column. */
   #lanes(stride) {
     const { run, history } = this.viewer;
     const { length } = run.steps;
     const columns = Math.ceil(length / stride);
-    const old = this.#tally;
-    if (
-      old?.run === run &&
-      old.length === length &&
-      old.history === history &&
-      old.lanes[0].length === columns
-    )
-      return old.lanes;
-
     const lanes = [FAILURES, HALTS, CALLS, NODE].map(() => new Uint32Array(columns));
     run.steps.forEach((step, index) => {
       const column = Math.floor(index / stride);
@@ -163,7 +148,6 @@ export class Timeline {
       if (step.call !== undefined || step.reloaded || step.missed > 0) lanes[CALLS][column]++;
       if (history?.flags[index]) lanes[NODE][column]++;
     });
-    this.#tally = { run, length, history, lanes };
     return lanes;
   }
 }

@@ -16,7 +16,7 @@ import { pathTo, titleOf } from "./tree.js";
  */
 
 /** A larger tree opens with its lower levels folded. */
-const OPENING_NODE_LIMIT = 60;
+const OPENING_NODE_LIMIT = 40;
 const READABLE_SCALE = 0.55;
 
 export class TreeView {
@@ -88,7 +88,7 @@ export class TreeView {
   }
 
   foldInactive() {
-    const { now } = this.viewer.run.momentAt(this.viewer.index);
+    const { now } = this.viewer.moment;
     const active = this.viewer.tree.nodes.filter((node) => now[node.id] !== IDLE);
     const open = new Set(active.flatMap((node) => (node.above ? pathTo(node.above) : [node])));
     this.foldWhere((node) => !open.has(node));
@@ -181,7 +181,8 @@ export class TreeView {
       const { node } = card;
       const knob = knobOf(card, sideways);
       const isOnKnob =
-        Math.abs(x - knob.x) < 2 * KNOB_RADIUS && Math.abs(y - knob.y) < 1.5 * KNOB_RADIUS;
+        Math.abs(x - knob.x) < (card.folded ? 3.5 : 2) * KNOB_RADIUS &&
+        Math.abs(y - knob.y) < 1.5 * KNOB_RADIUS;
       if (isOnKnob && node.children.length > 0) return { node, isOnKnob };
       const isInside =
         x >= card.x && x <= card.x + card.width && y >= card.y && y <= card.y + CARD_HEIGHT;

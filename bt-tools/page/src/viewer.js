@@ -5,7 +5,10 @@ import { clamp } from "./numbers.js";
 import { FAILURE } from "./reports.js";
 import { Run } from "./run.js";
 
-/** @import {TreeNode} from "./tree.js" */
+/**
+ * @import {Moment, Step} from "./run.js"
+ * @import {TreeNode} from "./tree.js"
+ */
 
 export class Viewer {
   run = new Run();
@@ -19,6 +22,8 @@ export class Viewer {
   query = "";
   /** That of the selected node. @type {NodeHistory | undefined} */
   #history;
+  /** @type {{step: Step, moment: Moment} | undefined} */
+  #known;
   #drawRequested = false;
   #playedUntil = 0;
   #draw;
@@ -38,6 +43,12 @@ export class Viewer {
 
   get tree() {
     return this.step.version.tree;
+  }
+
+  get moment() {
+    const { step } = this;
+    if (this.#known?.step !== step) this.#known = { step, moment: this.run.momentAt(this.index) };
+    return this.#known.moment;
   }
 
   get history() {

@@ -18,8 +18,17 @@ console.log(
 );
 console.log(`loaded in ${((performance.now() - start) / 1000).toFixed(1)} s`);
 
+// Unlike the frame rate, this does not depend on what else the computer is doing.
+const devtools = await page.context().newCDPSession(page);
+await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+async function mainThreadMs() {
+  const { metrics } = await devtools.send("Performance.getMetrics");
+  return metrics.find((metric) => metric.name === "TaskDuration").value * 1000;
+}
+
 /** Does one action in each frame, and prints how far apart the frames were. */
 async function time(name, action) {
+  const before = await mainThreadMs();
   const gaps = await page.evaluate(
     async ([kind, frames]) => {
       const field = document.getElementById("tick");
@@ -45,9 +54,12 @@ async function time(name, action) {
     },
     [action, FRAMES],
   );
+  const work = ((await mainThreadMs()) - before) / FRAMES;
   const mean = gaps.reduce((sum, gap) => sum + gap) / gaps.length;
   const slow = gaps.sort((a, b) => a - b)[Math.floor(gaps.length * 0.95)];
-  console.log(`${name}: ${(1000 / mean).toFixed(0)} frames/s, 95% within ${slow.toFixed(0)} ms`);
+  console.log(
+    `${name}: ${(1000 / mean).toFixed(0)} frames/s, 95% within ${slow.toFixed(0)} ms, ${work.toFixed(1)} ms of processor time each`,
+  );
 }
 
 await time("idle, for comparison", "none");

@@ -73,9 +73,12 @@ function boxOf(page, variable) {
 
 pageTest("keys step through the path, the variables and the reports", guard, async (page) => {
   assert.equal(await page.title(), "Guard · replay");
-  assert.deepEqual(await texts(page, "#summary, #path"), ["6 nodes · 7 ticks", "root›Patrol›Walk"]);
+  assert.deepEqual(await texts(page, "#summary, #path"), [
+    "6 nodes · 7 ticks",
+    "root › Patrol › Walk",
+  ]);
   await press(page, "ArrowRight", "ArrowRight");
-  assert.deepEqual(await texts(page, "#path"), ["root›flee›Run"]);
+  assert.deepEqual(await texts(page, "#path"), ["root › flee › Run"]);
   assert.deepEqual(await texts(page, ".variable"), ['mood "怕" was Calm', "laps 1"]);
   assert.deepEqual(await texts(page, "#reports .row"), [
     "flee started",
@@ -133,7 +136,7 @@ pageTest("a click on a node shows its source and history", guard, async (page) =
   await drawn(page);
   assert.deepEqual(await texts(page, "#node pre, #node p"), [
     "condition(npc.hurt)",
-    "condition · guard.rs:5",
+    "node 2 · condition · guard.rs:5",
   ]);
   assert.deepEqual(await texts(page, "#node .row"), [
     "ticks 1–2 failed 2 times",
@@ -204,11 +207,25 @@ pageTest("a drag pans, the wheel zooms, and 0 fits", guard, async (page) => {
   assert.ok((await picture(page)) === fitted);
 });
 
-pageTest("each status has a shape of its own", guard, async (page) => {
-  const outlines = await page.$$eval("#legend svg", (icons) =>
-    icons.slice(0, 4).map((icon) => icon.firstChild.getAttribute("d")),
+pageTest("the statuses differ in shape, and not only in colour", guard, async (page) => {
+  const silhouettes = await page.$$eval("#legend .icon", (icons) =>
+    Promise.all(
+      icons.map(async (icon) => {
+        const image = new Image();
+        image.src = getComputedStyle(icon).backgroundImage.slice(5, -2);
+        await image.decode();
+        const context = new OffscreenCanvas(16, 16).getContext("2d");
+        context.drawImage(image, 0, 0);
+        return [...context.getImageData(0, 0, 16, 16).data.filter((_, at) => at % 4 === 3)];
+      }),
+    ),
   );
-  assert.equal(new Set(outlines).size, 4);
+  assert.equal(silhouettes.length, 5);
+  silhouettes.forEach((one, index) => {
+    for (const other of silhouettes.slice(index + 1)) {
+      assert.ok(one.filter((alpha, at) => Math.abs(alpha - other[at]) > 127).length >= 20);
+    }
+  });
 });
 
 pageTest(
@@ -231,7 +248,7 @@ pageTest(
   "markup in names and values stays text",
   run(samples, ["awkward", "page"]),
   async (page) => {
-    assert.deepEqual(await texts(page, "#path"), ['say "hi" <b> & 你好›巡逻']);
+    assert.deepEqual(await texts(page, "#path"), ['say "hi" <b> & 你好 › 巡逻']);
     assert.equal((await texts(page, ".variable"))[0], 'text "</script><b>bold</b>"');
     await find(page, "</script>");
     assert.deepEqual(await texts(page, "#node h3"), ["</script><!--"]);

@@ -72,10 +72,13 @@ export async function openReplay(browser, html, options) {
   return page;
 }
 
+/** Waits until the tree is drawn, and the text around it is up to date. */
 export function drawn(page) {
-  return page.evaluate(
-    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
-  );
+  return page.evaluate(async () => {
+    await new Promise(requestAnimationFrame);
+    do await new Promise(requestAnimationFrame);
+    while (document.body.ariaBusy === "true");
+  });
 }
 
 export async function press(page, ...keys) {
@@ -95,8 +98,14 @@ export async function goToTick(page, tick) {
   await press(page, "Enter");
 }
 
-/** The text of each match, with its white space as single spaces. */
-export async function texts(page, selector) {
-  const found = await page.locator(selector).allInnerTexts();
-  return found.map((text) => text.replace(/\s+/g, " ").trim());
+/** The text of each match, in sight or not, with a space between its pieces. */
+export function texts(page, selector) {
+  return page.$$eval(selector, (matches) =>
+    matches.map((match) => {
+      const walker = document.createTreeWalker(match, NodeFilter.SHOW_TEXT);
+      const pieces = [];
+      while (walker.nextNode()) pieces.push(walker.currentNode.data.trim());
+      return pieces.filter(Boolean).join(" ");
+    }),
+  );
 }
