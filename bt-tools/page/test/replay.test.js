@@ -216,14 +216,19 @@ pageTest("the statuses differ in shape, and not only in colour", guard, async (p
         await image.decode();
         const context = new OffscreenCanvas(16, 16).getContext("2d");
         context.drawImage(image, 0, 0);
-        return [...context.getImageData(0, 0, 16, 16).data.filter((_, at) => at % 4 === 3)];
+        // Ink or no ink, whatever its colour: the signs are white.
+        const { data } = context.getImageData(0, 0, 16, 16);
+        return Array.from(
+          { length: 256 },
+          (_, at) => data[4 * at + 3] > 127 && data[4 * at + 1] < 190,
+        );
       }),
     ),
   );
   assert.equal(silhouettes.length, 5);
   silhouettes.forEach((one, index) => {
     for (const other of silhouettes.slice(index + 1)) {
-      assert.ok(one.filter((alpha, at) => Math.abs(alpha - other[at]) > 127).length >= 20);
+      assert.ok(one.filter((ink, at) => ink !== other[at]).length >= 20);
     }
   });
 });

@@ -15,10 +15,8 @@ import {
 } from "./support.js";
 
 run(buildExample("record"), [scratch]);
-const browser = await launch();
-const page = await openReplay(browser, readFileSync(join(scratch, "courier.html")), {
-  deviceScaleFactor: 1.5,
-});
+const browser = await launch({ deviceScaleFactor: 1.5 });
+const page = await openReplay(browser, readFileSync(join(scratch, "courier.html")));
 await goToTick(page, 300);
 await find(page, "timeout");
 await press(page, "f");

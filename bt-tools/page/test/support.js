@@ -34,21 +34,24 @@ export function run(program, commandLine, input) {
   return execFileSync(program, commandLine, { input, encoding: "utf8", maxBuffer: Infinity });
 }
 
-export function launch() {
+/** A browser with an empty profile. */
+export function launch(options = {}) {
   const candidates = process.env.PATH.split(delimiter).flatMap((folder) =>
     ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)),
   );
   const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
   if (!executablePath) throw new Error("install Chromium, or set CHROMIUM to its path");
-  return chromium.launch({
+  return chromium.launchPersistentContext("", {
+    viewport: { width: 1440, height: 860 },
+    ...options,
     executablePath,
     args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
   });
 }
 
 /** A new page. Its `problems` are its errors, and its requests for anything outside `origin`. */
-export async function visit(browser, url, options = {}) {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, ...options });
+export async function visit(browser, url) {
+  const page = await browser.newPage();
   page.problems = [];
   page.on("pageerror", (error) => page.problems.push(error));
   page.on("console", (message) => message.type() === "error" && page.problems.push(message.text()));
@@ -63,10 +66,10 @@ export async function visit(browser, url, options = {}) {
 let pageCount = 0;
 
 /** Opens a replay page from a file, as its reader would. */
-export async function openReplay(browser, html, options) {
+export async function openReplay(browser, html) {
   const path = join(scratch, `${pageCount++}.html`);
   writeFileSync(path, html);
-  const page = await visit(browser, pathToFileURL(path).href, options);
+  const page = await visit(browser, pathToFileURL(path).href);
   await page.locator("body[data-loaded]").waitFor({ timeout: 120_000 });
   await drawn(page);
   return page;

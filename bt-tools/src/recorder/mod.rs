@@ -249,11 +249,11 @@ impl<S: Sink> Recorder<S> {
                     variables: Arc::clone(&self.variables),
                 });
             }
-            // The rest of a tree that was replaced before it was ever seen.
-            let count = tree.node_count();
-            heard.reports.retain(|report| report.node < count);
             Arc::clone(self.shape.insert(Arc::new(Shape::of(tree))))
         });
+
+        // Reports from a tree that came and went unseen would make the file unreadable.
+        (heard.reports).retain(|report| (report.node as usize) < shape.nodes.len());
 
         let mut running = Vec::new();
         tree.visit_running(&mut |id| running.push(id));

@@ -205,7 +205,10 @@ fn a_reload_ends_the_old_tree_before_the_new_one_begins() {
         variables: vec!["x", "y"],
     };
     recorder.record(&mut tree, "look", |_, _| ());
-    recorder.record(&mut tree, "edit", |tree, _| tree.variables = vec!["y", "z"]);
+    recorder.record(&mut tree, "edit", |tree, observer| {
+        tree.variables = vec!["y", "z"];
+        observer.start(Node::new(3, Kind::Leaf, "of no tree"));
+    });
     recorder.record(&mut tree, "reload", |tree, observer| {
         observer.halt(tree.node(2).unwrap());
         observer.halt(tree.node(0).unwrap());
