@@ -28,7 +28,7 @@ const SPAN_ROWS = 6;
 /** While the cursor moves, only this many rows of a list are built; all of them once it rests. */
 const HURRIED_ROWS = 24;
 const ROW_LIMIT = 2000;
-const PATH_LINES = 3;
+const PATH_LINES = 2;
 const PATH_LENGTH = 7;
 
 /** Text costs more to lay out than the tree does to draw, and nobody reads it faster than this. */
@@ -104,8 +104,9 @@ function nodeSection({ selected: node, history, index }, { now, earlier }) {
   const first = clamp(current - (SPAN_ROWS >> 1), 0, spans.length - SPAN_ROWS);
   return [
     element("div", "heading", element("h3", "", node.label), status),
+    hint(`${node.kind} · node ${node.id}`),
     element("pre", "", node.source),
-    hint([`node ${node.id}`, node.kind, place].filter(Boolean).join(" · ")),
+    hint(place),
     element("div", "counts", ...counts),
     ...(spans.length === 0 ? [hint("It never ran in this recording.")] : []),
     ...spans.slice(first, first + SPAN_ROWS).map((span) => spanRow(span, history, index)),

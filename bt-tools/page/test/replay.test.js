@@ -135,8 +135,9 @@ pageTest("a click on a node shows its source and history", guard, async (page) =
   await page.mouse.click(succeeded.x, succeeded.y);
   await drawn(page);
   assert.deepEqual(await texts(page, "#node pre, #node p"), [
+    "condition · node 2",
     "condition(npc.hurt)",
-    "node 2 · condition · guard.rs:5",
+    "guard.rs:5",
   ]);
   assert.deepEqual(await texts(page, "#node .row"), [
     "ticks 1–2 failed 2 times",
