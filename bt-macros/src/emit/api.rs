@@ -53,6 +53,7 @@ impl Emitter<'_> {
     }
 
     fn constructor(&self) -> TokenStream {
+        let machine = self.idle_machine(0);
         let memory = Self::initial_value(&self.names.memory, &self.memory_fields());
         let subtrees = self
             .names
@@ -65,7 +66,7 @@ impl Emitter<'_> {
             #[inline]
             #[must_use]
             pub fn new() -> Self {
-                Self { machine: __bt::Machine::IDLE, memory: #memory, #subtrees }
+                Self { machine: #machine, memory: #memory, #subtrees }
             }
         }
     }

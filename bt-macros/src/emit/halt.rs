@@ -100,7 +100,7 @@ impl Emitter<'_> {
         if !row.has_branches() {
             return None;
         }
-        let (spill, idle) = (spill_field(row), Self::idle_branches(row));
+        let (spill, idle) = (spill_field(row), self.idle_branches(row));
         let (pattern, _) = self.match_branches(row, &quote!(&mut));
         let take = row
             .spilled

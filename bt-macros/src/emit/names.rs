@@ -92,7 +92,10 @@ pub(super) fn slot_type(ty: SlotType) -> (TokenStream, TokenStream) {
         SlotType::U8 => (quote!(::core::primitive::u8), quote!(0)),
         SlotType::U16 => (quote!(::core::primitive::u16), quote!(0)),
         SlotType::U32 => (quote!(::core::primitive::u32), quote!(0)),
-        SlotType::Deadline => (quote!(::core::time::Duration), quote!(__bt::Duration::ZERO)),
+        SlotType::Deadline => (
+            quote!([::core::primitive::u32; 3]),
+            quote!(__bt::timer::OVER),
+        ),
         SlotType::Order(length) => {
             let ((item, _), length) = (slot_type(SlotType::counting_to(length)), number(length));
             (quote!([#item; #length]), quote!([0; #length]))
@@ -195,8 +198,12 @@ impl Emitter<'_> {
         )
     }
 
-    pub(super) fn idle_branches(row: &Row) -> TokenStream {
-        tuple(vec![quote!(__bt::Machine::IDLE); row.children.len()])
+    pub(super) fn idle_branches(&self, row: &Row) -> TokenStream {
+        tuple(
+            self.branches(row)
+                .map(|(child, _)| self.idle_machine(child.machine))
+                .collect(),
+        )
     }
 
     /// A pattern for the place of a node with branches, and a statement to follow it. Together

@@ -126,7 +126,7 @@ impl Emitter<'_> {
             let tags = slot.users.iter().map(|&user| &self.rows[user].tags).filter(|tags| !tags.is_empty());
             let (tags, field): (Vec<_>, _) = (tags.map(range_pattern).collect(), slot_field(index));
             (!tags.is_empty()).then(|| {
-                quote!(let __wake = if let #(#tags)|* = __bt::tag(__m) { __bt::min(__wake, __bt::Wake::At(__m.#field)) } else { __wake };)
+                quote!(let __wake = if let #(#tags)|* = __bt::tag(__m) { __bt::min(__wake, __bt::timer::wake(__m.#field)) } else { __wake };)
             })
         });
         quote! {
@@ -202,7 +202,7 @@ impl Emitter<'_> {
             #[inline]
             fn #name<#generics>(__m: &mut #ty, __shift: __bt::ClockShift, #marker) #bounds {
                 match &mut #state { #(#leaves)* #(#nested)* _ => {} }
-                #(__bt::timer::shift(&mut __m.#deadlines, __shift);)*
+                #(__bt::timer::move_to(&mut __m.#deadlines, __shift);)*
             }
         }
     }
@@ -220,7 +220,7 @@ impl Emitter<'_> {
         let mut code = match &row.node.kind {
             Kind::Cooldown(_) => {
                 let field = memory_field(row);
-                quote!(__bt::timer::shift(&mut __memory.#field, __shift);)
+                quote!(__bt::timer::move_to(&mut __memory.#field, __shift);)
             }
             Kind::Subtree(subtree) => {
                 let (subtree, field) = (self.as_subtree(subtree), memory_field(row));

@@ -264,7 +264,7 @@ impl Emitter<'_> {
         fields.extend(spilled.map(|row| {
             Field::new(
                 spill_field(row),
-                (self.branches_type(row), Self::idle_branches(row)),
+                (self.branches_type(row), self.idle_branches(row)),
             )
         }));
         fields
@@ -296,13 +296,17 @@ impl Emitter<'_> {
         quote!(#(#machines)* #default #lent)
     }
 
+    pub(super) fn idle_machine(&self, machine: usize) -> TokenStream {
+        match &self.names.machines[machine] {
+            (_, Some(outer)) => Self::initial_value(outer, &self.machine_fields(machine)),
+            (state, None) => quote!(#state::Idle),
+        }
+    }
+
     fn machine_impl(&self, machine: usize) -> TokenStream {
         let (state, outer) = &self.names.machines[machine];
         let head = self.impl_for(Some(quote!(__bt::Machine)), outer.as_ref().unwrap_or(state));
-        let idle = outer.as_ref().map_or_else(
-            || quote!(Self::Idle),
-            |outer| Self::initial_value(outer, &self.machine_fields(machine)),
-        );
+
         let own = if outer.is_some() {
             quote!(self.state)
         } else {
@@ -329,7 +333,7 @@ impl Emitter<'_> {
             .map(|_| quote!(#state::__Never(__never, _) => match __never {},));
         quote! {
             #head {
-                const IDLE: Self = #idle;
+
                 const ROWS: &'static [u32] = &[__bt::NO_NODE, __bt::NO_NODE, __bt::NO_NODE, #(#rows),*];
                 #[inline]
                 fn tag(&self) -> u32 {

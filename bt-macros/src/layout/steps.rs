@@ -27,11 +27,14 @@ impl Step {
     pub(crate) fn tags(&self, rows: &[Row]) -> Range<usize> {
         match self {
             Self::Node(row, _) => rows[*row].tags.clone(),
-            Self::Group(_, steps) => {
-                steps[0].tags(rows).start..steps[steps.len() - 1].tags(rows).end
-            }
+            Self::Group(_, steps) => Self::tags_of(steps, rows),
             Self::Call(step) => step.tags(rows),
         }
+    }
+
+    /// The tags of some neighbouring steps, of which there is at least one.
+    pub(crate) fn tags_of(steps: &[Self], rows: &[Row]) -> Range<usize> {
+        steps[0].tags(rows).start..steps[steps.len() - 1].tags(rows).end
     }
 
     /// The row of its node, unless it is a group.

@@ -8,12 +8,45 @@ pub enum Request {
     Reset,
 }
 
+/// A flag for each child. A few fit in `bits`, which can stay in a register.
+#[derive(Debug)]
+struct Flags<const N: usize> {
+    bits: u32,
+    many: [bool; N],
+}
+
+impl<const N: usize> Flags<N> {
+    const CLEAR: Self = Self {
+        bits: 0,
+        many: [false; N],
+    };
+    const FEW: bool = N <= u32::BITS as usize;
+
+    #[inline]
+    fn get(&self, index: usize) -> bool {
+        if Self::FEW {
+            self.bits >> index & 1 == 1
+        } else {
+            self.many[index]
+        }
+    }
+
+    #[inline]
+    fn set(&mut self, index: usize, flag: bool) {
+        if Self::FEW {
+            self.bits = self.bits & !(1 << index) | u32::from(flag) << index;
+        } else {
+            self.many[index] = flag;
+        }
+    }
+}
+
 /// The children of a `custom` node for one tick. It keeps the rules, whatever the control does.
 #[derive(Debug)]
 pub struct Kids<F, const N: usize> {
     serve: F,
-    running: [bool; N],
-    ticked: [bool; N],
+    running: Flags<N>,
+    ticked: Flags<N>,
 }
 
 impl<F, const N: usize> Kids<F, N> {
@@ -22,10 +55,14 @@ impl<F, const N: usize> Kids<F, N> {
     where
         F: FnMut(Request, usize, &mut C) -> Status,
     {
+        let mut flags = Flags::CLEAR;
+        for (index, running) in running.into_iter().enumerate() {
+            flags.set(index, running);
+        }
         Self {
             serve,
-            running,
-            ticked: [false; N],
+            running: flags,
+            ticked: Flags::CLEAR,
         }
     }
 }
@@ -40,22 +77,22 @@ impl<C: ?Sized, F: FnMut(Request, usize, &mut C) -> Status, const N: usize> Chil
 
     #[inline]
     fn tick(&mut self, index: usize, ctx: &mut C) -> Status {
-        match self.ticked.get_mut(index) {
-            None => Status::Failure,
-            Some(true) => Status::Running,
-            Some(ticked) => {
-                *ticked = true;
-                let status = (self.serve)(Request::Tick, index, ctx);
-                self.running[index] = status == Status::Running;
-                status
-            }
+        if index >= N {
+            return Status::Failure;
         }
+        if self.ticked.get(index) {
+            return Status::Running;
+        }
+        self.ticked.set(index, true);
+        let status = (self.serve)(Request::Tick, index, ctx);
+        self.running.set(index, status == Status::Running);
+        status
     }
 
     #[inline]
     fn halt(&mut self, index: usize, ctx: &mut C) {
-        if let Some(running @ true) = self.running.get_mut(index) {
-            *running = false;
+        if self.is_running(index) {
+            self.running.set(index, false);
             (self.serve)(Request::Halt, index, ctx);
         }
     }
@@ -70,6 +107,6 @@ impl<C: ?Sized, F: FnMut(Request, usize, &mut C) -> Status, const N: usize> Chil
 
     #[inline]
     fn is_running(&self, index: usize) -> bool {
-        self.running.get(index) == Some(&true)
+        index < N && self.running.get(index)
     }
 }

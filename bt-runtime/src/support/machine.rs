@@ -11,7 +11,6 @@ const SUCCEEDED: u32 = 1;
 const FAILED: u32 = 2;
 
 pub trait Machine: Sized {
-    const IDLE: Self;
     /// The row of each place's node, by tag; [`NO_NODE`] where no node is running.
     const ROWS: &'static [u32];
 
@@ -121,3 +120,8 @@ pub fn handed<T>(value: &mut Option<T>) -> T {
 pub fn unreachable<T>() -> T {
     unreachable!("a behaviour tree reached a state that its compiler ruled out")
 }
+
+/// Tells the optimiser to lay the branch that calls it out of the way.
+#[cold]
+#[inline]
+pub fn unlikely() {}

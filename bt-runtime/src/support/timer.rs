@@ -2,22 +2,84 @@
 
 use core::time::Duration;
 
-use crate::ClockShift;
+use crate::{ClockShift, Wake};
+
+/// Nanoseconds, then the low and the high half of the seconds. Unlike a `Duration` it has no
+/// padding, compares as one number, and has room for "never".
+pub type Deadline = [u32; 3];
+
+/// Over on every clock.
+pub const OVER: Deadline = [0; 3];
+
+/// Later than `Duration::MAX`.
+const NEVER: Deadline = [u32::MAX; 3];
+
+const NANOS_PER_SECOND: u32 = 1_000_000_000;
+
+#[inline]
+#[must_use]
+pub fn join((seconds, nanos): (u64, u32)) -> Deadline {
+    [
+        nanos,
+        (seconds & 0xFFFF_FFFF) as u32,
+        (seconds >> 32) as u32,
+    ]
+}
+
+/// Seconds and nanoseconds, as a save holds them.
+#[inline]
+#[must_use]
+pub fn split([nanos, low, high]: Deadline) -> (u64, u32) {
+    (u64::from(high) << 32 | u64::from(low), nanos)
+}
+
+#[inline]
+fn parts(time: Duration) -> (u64, u32) {
+    (time.as_secs(), time.subsec_nanos())
+}
+
+fn reading(deadline: Deadline) -> Option<Duration> {
+    let (seconds, nanos) = split(deadline);
+    (nanos < NANOS_PER_SECOND).then(|| Duration::new(seconds, nanos))
+}
 
 /// When `span` will have passed. A span of zero is over even if the clock then steps back.
 #[inline]
 #[must_use]
-pub fn deadline(span: Duration, now: Duration) -> Duration {
+pub fn after(span: Duration, now: Duration) -> Deadline {
     if span.is_zero() {
-        Duration::ZERO
-    } else {
-        now.saturating_add(span)
+        return OVER;
+    }
+    match now.checked_add(span) {
+        Some(end) => join(parts(end)),
+        None => {
+            super::unlikely();
+            NEVER
+        }
     }
 }
 
-/// Moves a deadline to another clock. Zero means "over" on every clock.
-pub fn shift(deadline: &mut Duration, shift: ClockShift) {
-    if !deadline.is_zero() {
-        *deadline = shift.apply(*deadline);
+#[inline]
+#[must_use]
+pub fn is_over(deadline: Deadline, now: Duration) -> bool {
+    let whole = |(seconds, nanos): (u64, u32)| u128::from(seconds) << 64 | u128::from(nanos);
+    whole(parts(now)) >= whole(split(deadline))
+}
+
+#[inline]
+#[must_use]
+pub fn wake(deadline: Deadline) -> Wake {
+    match reading(deadline) {
+        Some(time) => Wake::At(time),
+        None if deadline == NEVER => Wake::OnEvent,
+        // Only an altered save holds such a value.
+        None => Wake::Now,
+    }
+}
+
+/// Moves a deadline to another clock.
+pub fn move_to(deadline: &mut Deadline, shift: ClockShift) {
+    if let Some(time) = reading(*deadline).filter(|time| !time.is_zero()) {
+        *deadline = join(parts(shift.apply(time)));
     }
 }

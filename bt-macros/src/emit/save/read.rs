@@ -26,6 +26,11 @@ fn count(row: &Row, least: usize, most: usize) -> TokenStream {
     quote!(__reader.count(#id, #least, #most)?)
 }
 
+fn deadline(row: &Row) -> TokenStream {
+    let parts = take(row, &quote!(_));
+    quote!(__bt::timer::join(#parts))
+}
+
 fn require(row: &Row, condition: &TokenStream) -> TokenStream {
     let id = number(row.id);
     quote!(__reader.require(#id, #condition)?;)
@@ -117,6 +122,7 @@ impl Emitter<'_> {
         let (store, value) = match &row.node.kind {
             Kind::Subtree(subtree) => (quote!(__subtrees), take(row, &subtree.ty)),
             Kind::Custom(value) => (quote!(__memory), take_optional(row, &value.ty)),
+            Kind::Cooldown(_) => (quote!(__memory), deadline(row)),
             Kind::PersistentSequence => (quote!(__memory), count(row, 0, row.children.len() - 1)),
             _ => (quote!(__memory), take(row, &Self::memory_of(row)?.ty)),
         };
@@ -167,7 +173,7 @@ impl Emitter<'_> {
                 quote!(#variant(#leaf))
             }
             kind if row.has_branches() => {
-                let (idle, field) = (Self::idle_branches(row), spill_field(row));
+                let (idle, field) = (self.idle_branches(row), spill_field(row));
                 let (reads, machines): (Vec<_>, Vec<_>) = self
                     .branches(row)
                     .map(|(child, machine)| (function("read", child.id), machine))
@@ -217,7 +223,7 @@ impl Emitter<'_> {
                 );
                 return quote!(if #running { __reader.order(#id, &mut __m.#first)?; __m.#last = #cursor; #fits });
             }
-            _ => take(row, &quote!(__bt::Duration)),
+            _ => deadline(row),
         };
         let running = within(&row.tags);
         quote!(if #running { __m.#first = #value; })

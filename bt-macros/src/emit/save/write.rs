@@ -80,6 +80,7 @@ impl Emitter<'_> {
                 let (ty, id) = (&value.ty, number(row.id));
                 return Some(quote!(__writer.put_optional::<#ty>(#id, __memory.#field.as_ref())?;));
             }
+            Kind::Cooldown(_) => (quote!(_), quote!(&__bt::timer::split(__memory.#field))),
             Kind::PersistentSequence => (quote!(u32), quote!(&(__memory.#field as u32))),
             _ => (Self::memory_of(row)?.ty, quote!(&__memory.#field)),
         };
@@ -145,7 +146,7 @@ impl Emitter<'_> {
         );
         let code = match row.node.kind {
             Kind::Wait(_) | Kind::Timeout(_) => {
-                put_for(row, &quote!(__bt::Duration), &quote!(&__m.#first))
+                put_for(row, &quote!(_), &quote!(&__bt::timer::split(__m.#first)))
             }
             Kind::List(_, Order::Shuffled) => {
                 let (child, cursor) = (count(quote!(__child)), count(quote!(__m.#last)));

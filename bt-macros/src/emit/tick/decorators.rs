@@ -112,14 +112,14 @@ impl Body<'_> {
         let begin = self.open(
             row,
             start,
-            &quote!(let __deadline = __bt::timer::deadline(#span, #now); #take),
+            &quote!(let __deadline = __bt::timer::after(#span, #now); #take),
         );
         let (watch, ends) = (self.flow.label(), self.exits());
         let (halt, fail) = (self.emitter.halt_for(row), self.flow.goto(ends.failure));
         self.watched_from(
             child,
             watch,
-            quote!(if #now >= #slot { #halt #fail }),
+            quote!(if __bt::timer::is_over(#slot, #now) { #halt #fail }),
             begin,
             ends,
         );
@@ -144,9 +144,13 @@ impl Body<'_> {
             self.exits(),
         );
         let fail = self.flow.goto(ends.failure);
-        let begin = self.open(row, start, &quote!(if #now < __memory.#field { #fail }));
+        let begin = self.open(
+            row,
+            start,
+            &quote!(if !__bt::timer::is_over(__memory.#field, #now) { #fail }),
+        );
         self.step(child, begin, ends);
-        let rest = quote!(__memory.#field = __bt::timer::deadline(#span, #now););
+        let rest = quote!(__memory.#field = __bt::timer::after(#span, #now););
         self.close(row, ends, exits, |succeeded| {
             if succeeded {
                 rest.clone()

@@ -116,8 +116,8 @@ impl Body<'_> {
             .clone()
     }
 
-    /// A leaf that always finishes in the tick in which it starts.
-    pub(super) fn instant(&mut self, row: &Row, start: Label, exits: Exits) {
+    /// Runs a leaf that always finishes in the tick in which it starts, and yields its success.
+    pub(super) fn test(&self, row: &Row) -> TokenStream {
         let (bind, id, draw) = (
             self.bind_argument(row, &quote!(__value)),
             number(row.id),
@@ -128,11 +128,22 @@ impl Body<'_> {
         } else {
             quote!(__value)
         };
-        let (success, failure) = (self.flow.goto(exits.success), self.flow.goto(exits.failure));
-        self.flow.block(
-            start,
-            quote!(#bind if __probe.instant(#id, #succeeded) { #success } #failure),
+        quote!({ #bind __probe.instant(#id, #succeeded) })
+    }
+
+    pub(super) fn instant(&mut self, row: &Row, start: Label, exits: Exits) {
+        let (test, success, failure) = (
+            self.test(row),
+            self.flow.goto(exits.success),
+            self.flow.goto(exits.failure),
         );
+        self.flow
+            .block(start, quote!(if #test { #success } #failure));
+        self.guards.push(super::scan::Guard {
+            start,
+            row: row.id,
+            exits,
+        });
     }
 
     pub(super) fn action(&mut self, row: &Row, effect: &Effect, start: Label, exits: Exits) {
@@ -204,13 +215,11 @@ impl Body<'_> {
         );
         let code = quote! {
             #bind #report
-            let __now = #now;
-            let __deadline = __bt::timer::deadline(__span, __now);
-            if __now >= __deadline { #finish }
-            #slot = __deadline;
+            if __bt::Duration::is_zero(&__span) { #finish }
+            #slot = __bt::timer::after(__span, #now);
             #result #suspend
         };
         self.flow.block(start, code);
-        self.resume_with(row, &quote!(if #now < #slot { #result #running } #slot = __bt::Duration::ZERO; __bt::clear(__m); #finish));
+        self.resume_with(row, &quote!(if !__bt::timer::is_over(#slot, #now) { #result #running } #slot = __bt::timer::OVER; __bt::clear(__m); #finish));
     }
 }

@@ -7,13 +7,13 @@ use quote::quote;
 use super::flow::Label;
 use super::resume::Resume;
 use super::{Body, Exits, return_running, status};
-use crate::emit::names::{memory_field, within};
+use crate::emit::names::memory_field;
 use crate::emit::number;
 use crate::layout::{Row, Step};
 use crate::syntax::Kind;
 
 /// A child's exits, given where the list goes on and where it stops.
-fn exits_for(goal: Goal, goes_on: Label, cut_short: Label) -> Exits {
+pub(super) fn exits_for(goal: Goal, goes_on: Label, cut_short: Label) -> Exits {
     match goal {
         Goal::All => Exits {
             success: goes_on,
@@ -56,58 +56,6 @@ impl Body<'_> {
             }
             start = next;
         }
-    }
-
-    /// `is_whole` is false for a group of the node's children, which is no node and reports nothing.
-    pub(super) fn reactive_list(
-        &mut self,
-        row: &Row,
-        goal: Goal,
-        steps: &[Step],
-        is_whole: bool,
-        start: Label,
-        exits: Exits,
-    ) {
-        let tags = steps[0].tags(self.rows).start..steps[steps.len() - 1].tags(self.rows).end;
-        let (running, report) = (within(&tags), Self::report_start(row));
-        let mut first = if is_whole {
-            quote!(if !#running { #report })
-        } else {
-            TokenStream::new()
-        };
-        let [displaces, cut_short, through] = [(); 3].map(|()| self.flow.label());
-        let mut entry = start;
-        for (index, step) in steps.iter().enumerate() {
-            let next = if index + 1 == steps.len() {
-                through
-            } else {
-                self.flow.label()
-            };
-            let stop = if step.tags(self.rows).end < tags.end {
-                displaces
-            } else {
-                cut_short
-            };
-            self.watched(
-                step,
-                entry,
-                std::mem::take(&mut first),
-                exits_for(goal, next, stop),
-            );
-            entry = next;
-        }
-        let (halt, goto) = (self.emitter.halt_for(row), self.flow.goto(cut_short));
-        self.flow
-            .block(displaces, quote!(if #running { #halt } #goto));
-        for (label, succeeded) in [(cut_short, goal == Goal::Any), (through, goal == Goal::All)] {
-            let code = if is_whole {
-                self.finish(row, succeeded, exits)
-            } else {
-                self.flow.goto(exits.on(succeeded))
-            };
-            self.flow.block(label, code);
-        }
-        self.resume_at(tags, start);
     }
 
     /// Its slot says whether a child has failed.

@@ -14,6 +14,7 @@ mod leaves;
 mod lists;
 mod nested;
 mod resume;
+mod scan;
 mod slots;
 
 use std::collections::{HashMap, HashSet};
@@ -79,6 +80,7 @@ struct Body<'a> {
     resumes: Vec<Resume>,
     /// Leaves whose arguments the choice above them has evaluated.
     prepared: HashSet<usize>,
+    guards: Vec<scan::Guard>,
 }
 
 impl Emitter<'_> {
@@ -117,6 +119,7 @@ impl Emitter<'_> {
             flow,
             resumes: Vec::new(),
             prepared: HashSet::new(),
+            guards: Vec::new(),
         };
         let (entry, exits) = (body.flow.label(), body.exits());
         body.watched(step, entry, TokenStream::new(), exits);
@@ -150,9 +153,18 @@ impl Emitter<'_> {
             &quote!(__m: &mut #ty, #stores, #world, #outer),
             &quote!(__bt::Exit),
         );
+        let root = &self.rows[self.machines[machine].root];
+        let under_control =
+            is_root && root.id != 0 && matches!(self.rows[root.parent].node.kind, Kind::Custom(_));
+        // A control often ticks in a loop, out of which the optimiser would hoist every start's work.
+        let inline = if under_control && !root.children.is_empty() {
+            quote!(#[inline(never)])
+        } else {
+            quote!(#[inline])
+        };
         functions
             .code
-            .extend(quote!(#[inline] #head { let _ = &#ctx; #code }));
+            .extend(quote!(#inline #head { let _ = &#ctx; #code }));
     }
 
     /// One function each for the time and for random numbers, so that a context that lacks them

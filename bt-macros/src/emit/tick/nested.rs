@@ -15,31 +15,83 @@ use crate::emit::{Emitter, number};
 use crate::layout::Row;
 use crate::syntax::{Kind, Subtree, Value, expressions};
 
+/// How many nodes a `parallel` may hold and still be treated as small.
+const SMALL_PARALLEL: usize = 8;
+const FEW_CHILDREN: usize = 3;
+
 impl Body<'_> {
     /// A `parallel` or a `custom`.
     pub(super) fn branching(&mut self, row: &Row, start: Label, exits: Exits) {
-        let emitter = self.emitter;
-        self.functions.code.extend(emitter.branching_function(row));
-        let (name, arguments, id) = (
+        self.functions
+            .code
+            .extend(self.emitter.branching_function(row));
+        if row.situation.displacing || row.spilled || self.emitter.is_small_parallel(row) {
+            self.branching_as_local(row, start, exits);
+        } else {
+            self.branching_in_place(row, start, exits);
+        }
+    }
+
+    fn call_branches(
+        &self,
+        row: &Row,
+        starting: &TokenStream,
+        own: &TokenStream,
+        branches: &TokenStream,
+    ) -> TokenStream {
+        let (name, arguments) = (
             function("branches", row.id),
-            &emitter.signatures.arguments,
-            number(row.id),
+            &self.emitter.signatures.arguments,
         );
-        let call = |own: TokenStream, branches: TokenStream| quote!(Self::#name(#own, #branches, #arguments, __outer).0);
+        quote!(let __status = Self::#name(#starting, #own, #branches, #arguments, __outer).0;)
+    }
+
+    /// With nothing to displace, it starts inside the state: no copy, and one call to inline.
+    fn branching_in_place(&mut self, row: &Row, start: Label, exits: Exits) {
+        let (run, starting) = (self.flow.label(), format_ident!("__starting{}", row.id));
+        let (state, variant) = (
+            self.emitter.state(self.machine),
+            self.emitter.own_variant(row),
+        );
+        let (report, idle, goto) = (
+            Self::report_start(row),
+            self.emitter.idle_branches(row),
+            self.flow.goto(run),
+        );
+        self.flow.local(quote!(let mut #starting = false;));
+        self.flow.block(
+            start,
+            quote!(#report #state = #variant(#idle); #starting = true; #goto),
+        );
+        let call = self.call_branches(
+            row,
+            &quote!(#starting),
+            &quote!(__bt::None),
+            &quote!(__branches),
+        );
+        let settled = self.settle(&[(row, exits)]);
+        self.flow.block(run, quote!(let #variant(__branches) = &mut #state else { return __bt::unreachable() }; #call #settled));
+        self.resume_at(row.tags.clone(), run);
+    }
+
+    fn branching_as_local(&mut self, row: &Row, start: Label, exits: Exits) {
         let (report, idle, field) = (
             Self::report_start(row),
-            Emitter::idle_branches(row),
+            self.emitter.idle_branches(row),
             spill_field(row),
         );
-        let (variant, settled) = (emitter.own_variant(row), self.settle(&[(row, exits)]));
+        let (variant, settled, id) = (
+            self.emitter.own_variant(row),
+            self.settle(&[(row, exits)]),
+            number(row.id),
+        );
+        let resume =
+            |branches| self.call_branches(row, &quote!(false), &quote!(__bt::None), &branches);
         let (suspend, arm) = if row.spilled {
-            let (suspend, call) = (
-                self.suspend(row, None),
-                call(quote!(__bt::None), quote!(&mut __branches)),
-            );
+            let (suspend, call) = (self.suspend(row, None), resume(quote!(&mut __branches)));
             let resume = quote! {
                 let mut __branches = __bt::replace(&mut __memory.#field, #idle);
-                let __status = #call;
+                #call
                 if let __bt::Running = __status { __memory.#field = __branches; }
             };
             (
@@ -47,17 +99,22 @@ impl Body<'_> {
                 quote!(#variant => { #resume #settled }),
             )
         } else {
-            let call = call(quote!(__bt::None), quote!(__branches));
+            let call = resume(quote!(__branches));
             (
                 self.suspend(row, Some(quote!(__branches))),
-                quote!(#variant(__branches) => { let __status = #call; #settled }),
+                quote!(#variant(__branches) => { #call #settled }),
             )
         };
-        let fresh = call(quote!(__bt::Some(&mut *__m)), quote!(&mut __branches));
+        let fresh = self.call_branches(
+            row,
+            &quote!(true),
+            &quote!(__bt::Some(&mut *__m)),
+            &quote!(&mut __branches),
+        );
         let run = self.branch_on(&quote!(__probe.result(#id, __status)), &suspend, exits);
         self.flow.block(
             start,
-            quote!(#report let mut __branches = #idle; let __status = #fresh; #run),
+            quote!(#report let mut __branches = #idle; #fresh #run),
         );
         self.resumes.push(Resume::Arm(arm));
     }
@@ -171,7 +228,7 @@ impl Emitter<'_> {
         })
     }
 
-    /// `__own` is the machine around the node when it starts, and `None` when it resumes.
+    /// `__own` is the machine around the node, unless `__branches` are inside it.
     fn branching_function(&self, row: &Row) -> TokenStream {
         let Signatures {
             stores,
@@ -181,7 +238,7 @@ impl Emitter<'_> {
             ..
         } = &self.signatures;
         let (own, branches) = (self.machine_type(row.machine), self.branches_type(row));
-        let params = quote!(mut __own: __bt::Option<&mut #own>, __branches: &mut #branches, #stores, #world, #outer);
+        let params = quote!(__starting: bool, mut __own: __bt::Option<&mut #own>, __branches: &mut #branches, #stores, #world, #outer);
         let head = self.probed_fn(&function("branches", row.id), &params, &quote!(__bt::Exit));
         let wrap = row.situation.displacing.then(|| {
             let (halt, signature) = (self.halt_lent(row), &self.signatures.outer_parameters);
@@ -196,7 +253,20 @@ impl Emitter<'_> {
             Kind::Custom(value) => self.custom(row, value),
             _ => self.parallel(row),
         };
-        quote!(#[inline] #head { let __starting = __own.is_some(); #wrap #code })
+        // Starting knows every child's state, so a small node is worth a copy for that.
+        let inline = if self.is_small_parallel(row) {
+            quote!(#[cfg_attr(not(debug_assertions), inline(always))])
+        } else {
+            quote!(#[inline])
+        };
+        quote!(#inline #head { #wrap #code })
+    }
+
+    fn is_small_parallel(&self, row: &Row) -> bool {
+        let inside = &self.rows[row.id + 1..row.end];
+        !matches!(row.node.kind, Kind::Custom(_))
+            && inside.len() <= SMALL_PARALLEL
+            && !inside.iter().any(Row::has_branches)
     }
 
     fn tick_branch(&self, child: &Row, machine: &TokenStream) -> TokenStream {
@@ -230,16 +300,27 @@ impl Emitter<'_> {
             count,
         ]
         .map(number);
+        let machines: Vec<TokenStream> = self.branches(row).map(|(_, machine)| machine).collect();
+        let tally = quote! {
+            __succeeded = 0 #(+ __bt::succeeded(&#machines) as u32)*;
+            __failed = 0 #(+ __bt::failed(&#machines) as u32)*;
+        };
+        // A few children are counted when one finishes, which costs a running tick nothing.
+        let (first, on_success, on_failure) = if machines.len() <= FEW_CHILDREN && !waits {
+            (quote!(), tally.clone(), tally)
+        } else {
+            let first = quote!(#(__succeeded += __bt::succeeded(&#machines) as u32; __failed += __bt::failed(&#machines) as u32;)*);
+            (first, quote!(__succeeded += 1;), quote!(__failed += 1;))
+        };
         let decide = (!waits)
             .then(|| quote!(if __succeeded >= #success || __failed >= #failure { break 'decided }));
-        let machines: Vec<TokenStream> = self.branches(row).map(|(_, machine)| machine).collect();
         let ticks = self.branches(row).map(|(child, machine)| {
             let tick = self.tick_branch(child, &machine);
             quote! {
                 if __starting || __bt::running(&#machine) {
                     match #tick {
-                        __bt::Success => { __succeeded += 1; #decide }
-                        __bt::Failure => { __failed += 1; #decide }
+                        __bt::Success => { #on_success #decide }
+                        __bt::Failure => { #on_failure #decide }
                         __bt::Running => {}
                     }
                 }
@@ -253,7 +334,7 @@ impl Emitter<'_> {
         };
         quote! {
             let (mut __succeeded, mut __failed) = (0_u32, 0_u32);
-            #(__succeeded += __bt::succeeded(&#machines) as u32; __failed += __bt::failed(&#machines) as u32;)*
+            #first
             #run
             __bt::Exit(if __succeeded >= #success { __bt::Success } else { __bt::Failure })
         }
