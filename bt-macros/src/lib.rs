@@ -64,3 +64,6 @@ pub fn file_event(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 pub fn data(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     files::derive::expand(input.into(), files::derive::data).into()
 }
+
+#[cfg(test)]
+mod tests;

@@ -95,8 +95,7 @@ pub(crate) enum Reach {
     /// `meta` is the path of a derive that the macro implements itself.
     Serialize,
     Deserialize,
-    /// `meta` is the path of a derive that is skipped.
-    Default,
+    
 }
 
 /// A Rust expression, kept as tokens so that editors can work inside it.

@@ -6,7 +6,7 @@ use quote::{format_ident, quote};
 use super::Emitter;
 use super::names::function;
 use super::signatures::Signatures;
-use crate::syntax::Reach;
+
 
 /// How a public method takes the context. A tree without one takes no argument.
 pub(super) struct ContextParameter {
@@ -212,12 +212,8 @@ impl Emitter<'_> {
             self.impl_over_context(&quote!(__bt::Tree<#context>)),
         );
         let (forwarded, subtree) = (self.context_parameter().forwarded, self.subtree_impl());
-        let (timers, skipped) = (
-            self.timer_delegates(&quote!(wake), &quote!(shift_clock)),
-            self.for_derive(Reach::Default, |_| quote!()),
-        );
+        let timers = self.timer_delegates(&quote!(wake), &quote!(shift_clock));
         quote! {
-            #skipped
             #default {
                 #[inline]
                 fn default() -> Self { Self::new() }

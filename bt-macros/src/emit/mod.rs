@@ -62,7 +62,7 @@ pub(crate) fn tree(
         emitter.receive_impl(),
         emitter.description(),
         emitter.inspection(),
-        emitter.saving(),
+        emitter.saving(runtime),
     ];
     quote! {
         #errors
@@ -132,14 +132,13 @@ impl<'a> Emitter<'a> {
         derives
             .map(|crate::syntax::Attribute { conditions, meta: path, .. }| {
                 let item = item(path);
-                // The `use` keeps the user's own import of the derive in use.
-                quote! { #[cfg(all(#(#conditions),*))] const _: () = { use #path as _; #item }; }
+                quote! { #[cfg(all(#(#conditions),*))] const _: () = { #item }; }
             })
             .collect()
     }
 
     #[cfg(not(feature = "serde"))]
-    fn saving(&self) -> TokenStream {
+    fn saving(&self, _: &TokenStream) -> TokenStream {
         let missing = |path: &TokenStream| {
             let message =
                 "saving a tree needs the `serde` feature of `bt-runtime`: turn it on in Cargo.toml";

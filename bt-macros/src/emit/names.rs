@@ -89,11 +89,11 @@ pub(super) fn slot_field(index: usize) -> Ident {
 /// A slot's type and its zero.
 pub(super) fn slot_type(ty: SlotType) -> (TokenStream, TokenStream) {
     match ty {
-        SlotType::U8 => (quote!(::core::primitive::u8), quote!(0)),
-        SlotType::U16 => (quote!(::core::primitive::u16), quote!(0)),
-        SlotType::U32 => (quote!(::core::primitive::u32), quote!(0)),
+        SlotType::U8 => (quote!(u8), quote!(0)),
+        SlotType::U16 => (quote!(u16), quote!(0)),
+        SlotType::U32 => (quote!(u32), quote!(0)),
         SlotType::Deadline => (
-            quote!([::core::primitive::u32; 3]),
+            quote!([u32; 3]),
             quote!(__bt::timer::OVER),
         ),
         SlotType::Order(length) => {

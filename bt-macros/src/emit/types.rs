@@ -75,7 +75,8 @@ impl Emitter<'_> {
             &generics.where_clause,
             self.attributes(&[Reach::Types, Reach::Everything]),
         );
-        quote!(#attributes #shared #visibility #keyword #name #generics #bounds)
+        let private = quote!(#[allow(private_interfaces, reason = "a public tree may hold private types")]);
+        quote!(#attributes #shared #private #visibility #keyword #name #generics #bounds)
     }
 
     /// A type that uses every generic parameter, if there are any.
@@ -231,7 +232,7 @@ impl Emitter<'_> {
         let optional = |ty: &TokenStream| (quote!(::core::option::Option<#ty>), quote!(__bt::None));
         let typed = match &row.node.kind {
             Kind::Cooldown(_) => slot_type(SlotType::Deadline),
-            Kind::Once => optional(&quote!(::core::primitive::bool)),
+            Kind::Once => optional(&quote!(bool)),
             Kind::PersistentSequence => slot_type(SlotType::counting_to(row.children.len())),
             // Only the type knows whether it is kept, so every control is stored here.
             Kind::Custom(value) => optional(&value.ty),
@@ -256,7 +257,7 @@ impl Emitter<'_> {
             ));
             fields.push(Field::new(
                 format_ident!("priority"),
-                (quote!(::core::primitive::i32), quote!(0)),
+                (quote!(i32), quote!(0)),
             ));
         }
         fields.extend(self.rows.iter().filter_map(Self::memory_of));

@@ -22,6 +22,7 @@ pub(crate) struct Generics {
     /// How many of `of_methods` are those names.
     pub(crate) elided: usize,
     /// Every user type that the tree stores.
+    #[cfg(feature = "serde")]
     pub(crate) stored: Vec<TokenStream>,
 }
 
@@ -103,9 +104,7 @@ impl Generics {
             of_methods,
             method_bounds,
             context,
-            elided,
-            stored,
-        }
+            elided, #[cfg(feature = "serde")] stored }
     }
 }
 

@@ -57,11 +57,11 @@ impl Parser<'_> {
             }
             "expect" => add(Reach::Code, to_stream(&meta)),
             "derive" => {
-                for path in items.iter().map(|item| opened(item)) {
+                // Every tree has its own `Default`.
+for path in items.iter().map(|item| opened(item)).filter(|path| !is_word(path.last(), "Default")) {
                     let reach = [
                         ("Serialize", Reach::Serialize),
                         ("Deserialize", Reach::Deserialize),
-                        ("Default", Reach::Default),
                     ]
                     .into_iter()
                     .find(|(word, _)| is_word(path.last(), word));

@@ -42,6 +42,11 @@ pub mod support {
     pub use super::work::{Place, Reader, Writer, resting_place};
 }
 
+/// Any tree with `#[derive(Deserialize)]`, as a bound for code that calls [`restore`].
+pub trait Restore<'de>: envelope::Load<'de> {}
+
+impl<'de, T: envelope::Load<'de>> Restore<'de> for T {}
+
 /// A tree that [`restore`] loaded.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Restored<T> {
@@ -93,7 +98,7 @@ impl<T> Restored<T> {
 /// # Errors
 ///
 /// If the data is not a save, is damaged, or holds variables that the tree cannot take.
-pub fn restore<'de, T: envelope::Load<'de>, D: Deserializer<'de>>(
+pub fn restore<'de, T: Restore<'de>, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<Restored<T>, D::Error> {
     envelope::load(deserializer, true)

@@ -16,7 +16,7 @@ use crate::layout::Row;
 use crate::syntax::Reach;
 
 impl Emitter<'_> {
-    pub(super) fn saving(&self) -> TokenStream {
+    pub(super) fn saving(&self, runtime: &TokenStream) -> TokenStream {
         let derives =
             self.declaration.attributes.iter().filter(|attribute| {
                 matches!(attribute.reach, Reach::Serialize | Reach::Deserialize)
@@ -30,8 +30,14 @@ impl Emitter<'_> {
             &self.names.arguments,
             self.layout.fingerprints.variables,
         );
-        let serialize = self.for_derive(Reach::Serialize, |_| self.serialize());
-        let deserialize = self.for_derive(Reach::Deserialize, |_| self.deserialize());
+        // A user may import these derives or not. This uses the import if there is one, and the
+        // runtime's copy of the same name if there is none.
+        let using = |name: TokenStream, impls: TokenStream| quote! {
+            mod __import { use super::*; use #runtime::__private::save::*; use #name as _; }
+            #impls
+        };
+        let serialize = self.for_derive(Reach::Serialize, |_| using(quote!(Serialize), self.serialize()));
+        let deserialize = self.for_derive(Reach::Deserialize, |_| using(quote!(Deserialize), self.deserialize()));
         quote! {
             #head {
                 type Blackboard = #blackboard #arguments;

@@ -1,0 +1,10 @@
+//! Tests of the whole compiler, from tokens to tokens.
+
+mod expansions;
+mod robustness;
+
+use proc_macro2::TokenStream;
+
+fn expand(source: &str) -> TokenStream {
+    crate::expand(&quote::quote!(bt_runtime), source.parse().expect("the test's source is made of tokens"))
+}

@@ -1,0 +1,15 @@
+use bt_runtime::behavior_tree;
+
+struct Npc;
+
+behavior_tree! {
+    struct Timed(npc: &mut Npc) {
+        sequence { success, timeout(2s) { wait(1s) } }
+    }
+
+    struct Lucky(npc: &mut Npc) {
+        random { chance(0.5), success }
+    }
+}
+
+fn main() {}

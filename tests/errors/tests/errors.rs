@@ -1,0 +1,6 @@
+//! Compile errors, word for word. `TRYBUILD=overwrite` rewrites the expected output.
+
+#[test]
+fn each_mistake_gets_its_message() {
+    trybuild::TestCases::new().compile_fail("cases/*.rs");
+}
