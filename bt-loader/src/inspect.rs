@@ -49,8 +49,8 @@ impl<C: ?Sized, E> LoadedTree<C, E> {
             Work::Leaf(site) | Work::Custom(site) => {
                 site.wake(&*self.slots[op.slot as usize], under)
             }
-            Work::Wait(_) => Wake::At(deadline(&self.words, word)),
-            Work::Timeout(_) => under.min(Wake::At(deadline(&self.words, word + 1))),
+            Work::Wait(_) => timer::wake(deadline(&self.words, word)),
+            Work::Timeout(_) => under.min(timer::wake(deadline(&self.words, word + 1))),
             Work::Constant(_) | Work::Parallel { .. } => under,
             Work::ReactiveList(_) if plan.op(self.words[word]).top == tip + 1 => under,
             _ => Wake::Now,
@@ -73,7 +73,7 @@ impl<C: ?Sized, E> LoadedTree<C, E> {
                 _ => continue,
             };
             let mut time = deadline(&self.words, word);
-            timer::shift(&mut time, shift);
+            timer::move_to(&mut time, shift);
             set_deadline(&mut self.words, word, time);
         }
     }

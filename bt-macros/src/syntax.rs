@@ -95,7 +95,6 @@ pub(crate) enum Reach {
     /// `meta` is the path of a derive that the macro implements itself.
     Serialize,
     Deserialize,
-    
 }
 
 /// A Rust expression, kept as tokens so that editors can work inside it.
@@ -229,4 +228,18 @@ pub(crate) fn arm_bindings(kind: &Kind, index: usize) -> Vec<Ident> {
         Kind::Match { patterns, .. } => patterns[index].bindings.clone(),
         _ => Vec::new(),
     }
+}
+
+pub(crate) fn needs_clock(node: &Node) -> bool {
+    matches!(
+        node.kind,
+        Kind::Wait(_) | Kind::Timeout(_) | Kind::Cooldown(_)
+    )
+}
+
+pub(crate) fn needs_random(node: &Node) -> bool {
+    matches!(
+        node.kind,
+        Kind::Chance(_) | Kind::Random { .. } | Kind::List(_, bt_model::Order::Shuffled)
+    )
 }

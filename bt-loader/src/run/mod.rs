@@ -7,8 +7,8 @@ mod halt;
 mod step;
 mod watchers;
 
+use bt_runtime::__private::timer::Deadline;
 use std::any::Any;
-use std::time::Duration;
 
 use bt_runtime::Status::{self, Failure, Running, Success};
 use bt_runtime::inspect::Observer;
@@ -37,17 +37,13 @@ pub(crate) fn status_of(tip: Tip) -> Status {
 }
 
 #[inline]
-pub(crate) fn deadline(words: &[u32], at: usize) -> Duration {
-    let seconds = u64::from(words[at]) << 32 | u64::from(words[at + 1]);
-    Duration::new(seconds, words[at + 2].min(999_999_999))
+pub(crate) fn deadline(words: &[u32], at: usize) -> Deadline {
+    [words[at], words[at + 1], words[at + 2]]
 }
 
 #[inline]
-#[expect(clippy::cast_possible_truncation, reason = "the halves of a `u64`")]
-pub(crate) fn set_deadline(words: &mut [u32], at: usize, time: Duration) {
-    let seconds = time.as_secs();
-    let parts = [(seconds >> 32) as u32, seconds as u32, time.subsec_nanos()];
-    words[at..at + parts.len()].copy_from_slice(&parts);
+pub(crate) fn set_deadline(words: &mut [u32], at: usize, deadline: Deadline) {
+    words[at..at + deadline.len()].copy_from_slice(&deadline);
 }
 
 /// An agent's state, for the length of one call.

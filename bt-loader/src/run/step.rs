@@ -181,12 +181,15 @@ impl<C: ?Sized> Machine<'_, C> {
     }
 
     pub(super) fn set_timer(&mut self, op: &Op, offset: usize, span: &Amount<Duration>, ctx: &C) {
-        let over = timer::deadline(self.data().amount(span), (self.plan.now)(ctx));
+        let over = timer::after(self.data().amount(span), (self.plan.now)(ctx));
         set_deadline(self.words, op.word as usize + offset, over);
     }
 
     pub(super) fn is_over(&self, op: &Op, offset: usize, ctx: &C) -> bool {
-        (self.plan.now)(ctx) >= deadline(self.words, op.word as usize + offset)
+        timer::is_over(
+            deadline(self.words, op.word as usize + offset),
+            (self.plan.now)(ctx),
+        )
     }
 
     /// Called between the building of a leaf and its `start`.

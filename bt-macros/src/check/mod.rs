@@ -9,7 +9,7 @@ mod variables;
 
 use std::collections::HashSet;
 
-use crate::syntax::{Declaration, Kind, Node, Report};
+use crate::syntax::{Declaration, Kind, Node, Report, needs_clock, needs_random};
 
 pub(crate) use cycles::subtree_cycles;
 
@@ -19,6 +19,9 @@ pub(crate) fn declaration(declaration: &mut Declaration) -> Report {
     duplicate_names(&declaration.tree.root, &mut report);
     variables::check(declaration, &mut report);
     bindings::check(declaration, &mut report);
+    if declaration.context.is_none() {
+        needs_no_context(&mut declaration.tree.root, &mut report);
+    }
     report
 }
 
@@ -35,6 +38,24 @@ fn duplicate_names(root: &Node, report: &mut Report) {
                 ),
             );
         }
+    }
+}
+
+/// Time and random numbers come from the context. Each is reported at the first node that asks.
+fn needs_no_context(root: &mut Node, report: &mut Report) {
+    let services: [(fn(&Node) -> bool, _, _); 2] = [
+        (needs_clock, "Clock", "ManualClock"),
+        (needs_random, "Random", "SeededRandom"),
+    ];
+    for (needs, service, ready_made) in services {
+        if let Some(node) = root.walk().find(|node| needs(node)) {
+            let message = format!(
+                "`{}` needs a context that implements `{service}`, and this tree has none: add one, such as `(ctx: &mut {ready_made})`",
+                node.kind.keyword()
+            );
+            report.error(node.span.clone(), message);
+        }
+        retain(root, &mut |node| !needs(node));
     }
 }
 

@@ -7,7 +7,6 @@ use super::Emitter;
 use super::names::function;
 use super::signatures::Signatures;
 
-
 /// How a public method takes the context. A tree without one takes no argument.
 pub(super) struct ContextParameter {
     /// Ends in a comma, if it is not empty.

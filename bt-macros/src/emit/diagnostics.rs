@@ -33,8 +33,10 @@ fn messages(report: &Report, severity: Severity) -> impl Iterator<Item = (Span, 
 }
 
 pub(crate) fn errors(report: &Report) -> TokenStream {
-    messages(report, Severity::Error)
-        .map(|(span, message)| error(span, &message))
+    let errors = messages(report, Severity::Error).map(|(span, message)| error(span, &message));
+    // In a block, or rustc would stop reporting unknown names in the user's module.
+    errors
+        .map(|error| quote!(const _: () = { #error };))
         .collect()
 }
 

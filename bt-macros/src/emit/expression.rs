@@ -59,9 +59,15 @@ pub(super) fn tokens(expr: &Expr, variables: &[&Ident]) -> TokenStream {
         tokens = normalise(tokens);
     }
     if expr.well_formed {
-        tokens
+        return tokens;
+    }
+    let held = quote_spanned!(at(expr.span)=> __bt::expression!(#tokens));
+    // `npc.` cannot compile, and rustc would go on to report that `npc` has the wrong type.
+    let is_cut_off = matches!(crate::tokens::to_vec(&tokens).as_slice(), [.., before, last] if is_punct(Some(last), '.') && !is_punct(Some(before), '.'));
+    if is_cut_off {
+        quote!({ let _ = #held; __bt::unreachable() })
     } else {
-        quote_spanned!(at(expr.span)=> __bt::expression!(#tokens))
+        held
     }
 }
 

@@ -130,10 +130,16 @@ impl<'a> Emitter<'a> {
             .iter()
             .filter(|attribute| attribute.reach == reach);
         derives
-            .map(|crate::syntax::Attribute { conditions, meta: path, .. }| {
-                let item = item(path);
-                quote! { #[cfg(all(#(#conditions),*))] const _: () = { #item }; }
-            })
+            .map(
+                |crate::syntax::Attribute {
+                     conditions,
+                     meta: path,
+                     ..
+                 }| {
+                    let item = item(path);
+                    quote! { #[cfg(all(#(#conditions),*))] const _: () = { #item }; }
+                },
+            )
             .collect()
     }
 

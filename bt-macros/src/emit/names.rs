@@ -92,10 +92,7 @@ pub(super) fn slot_type(ty: SlotType) -> (TokenStream, TokenStream) {
         SlotType::U8 => (quote!(u8), quote!(0)),
         SlotType::U16 => (quote!(u16), quote!(0)),
         SlotType::U32 => (quote!(u32), quote!(0)),
-        SlotType::Deadline => (
-            quote!([u32; 3]),
-            quote!(__bt::timer::OVER),
-        ),
+        SlotType::Deadline => (quote!([u32; 3]), quote!(__bt::timer::OVER)),
         SlotType::Order(length) => {
             let ((item, _), length) = (slot_type(SlotType::counting_to(length)), number(length));
             (quote!([#item; #length]), quote!([0; #length]))

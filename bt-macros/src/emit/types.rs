@@ -75,7 +75,8 @@ impl Emitter<'_> {
             &generics.where_clause,
             self.attributes(&[Reach::Types, Reach::Everything]),
         );
-        let private = quote!(#[allow(private_interfaces, reason = "a public tree may hold private types")]);
+        let private =
+            quote!(#[allow(private_interfaces, reason = "a public tree may hold private types")]);
         quote!(#attributes #shared #private #visibility #keyword #name #generics #bounds)
     }
 

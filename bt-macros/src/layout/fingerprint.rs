@@ -12,7 +12,10 @@ pub(crate) struct Fingerprints {
     /// Of the nodes and the variables.
     pub(crate) shape: u64,
     /// Of the variables' names and types alone.
-    #[cfg_attr(not(feature = "serde"), allow(dead_code, reason = "only saves hold it"))]
+    #[cfg_attr(
+        not(feature = "serde"),
+        allow(dead_code, reason = "only saves hold it")
+    )]
     pub(crate) variables: u64,
 }
 

@@ -3,13 +3,12 @@
 //! One that only the context uses belongs to the methods, so that a tree outlives a borrowed
 //! context and serves every context that meets its bounds.
 
-use bt_model::Order;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{GenericParam, parse_quote};
 
-use crate::syntax::{Declaration, Kind, Node};
+use crate::syntax::{Declaration, Kind, Node, needs_clock, needs_random};
 use crate::tokens::mentions;
 
 pub(crate) struct Generics {
@@ -24,20 +23,6 @@ pub(crate) struct Generics {
     /// Every user type that the tree stores.
     #[cfg(feature = "serde")]
     pub(crate) stored: Vec<TokenStream>,
-}
-
-pub(crate) fn needs_clock(node: &Node) -> bool {
-    matches!(
-        node.kind,
-        Kind::Wait(_) | Kind::Timeout(_) | Kind::Cooldown(_)
-    )
-}
-
-pub(crate) fn needs_random(node: &Node) -> bool {
-    matches!(
-        node.kind,
-        Kind::Chance(_) | Kind::Random { .. } | Kind::List(_, Order::Shuffled)
-    )
 }
 
 fn name(param: &GenericParam) -> &Ident {
@@ -104,7 +89,10 @@ impl Generics {
             of_methods,
             method_bounds,
             context,
-            elided, #[cfg(feature = "serde")] stored }
+            elided,
+            #[cfg(feature = "serde")]
+            stored,
+        }
     }
 }
 

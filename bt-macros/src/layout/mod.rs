@@ -18,7 +18,7 @@ use proc_macro2::Ident;
 use crate::syntax::{Declaration, Kind, Node, Pattern, arm_bindings};
 
 pub(crate) use fingerprint::Fingerprints;
-pub(crate) use generics::{Generics, needs_clock, needs_random};
+pub(crate) use generics::Generics;
 pub(crate) use slots::{Slot, SlotType};
 pub(crate) use steps::Step;
 pub(crate) use variants::camel_case;

@@ -58,7 +58,11 @@ impl Parser<'_> {
             "expect" => add(Reach::Code, to_stream(&meta)),
             "derive" => {
                 // Every tree has its own `Default`.
-for path in items.iter().map(|item| opened(item)).filter(|path| !is_word(path.last(), "Default")) {
+                for path in items
+                    .iter()
+                    .map(|item| opened(item))
+                    .filter(|path| !is_word(path.last(), "Default"))
+                {
                     let reach = [
                         ("Serialize", Reach::Serialize),
                         ("Deserialize", Reach::Deserialize),

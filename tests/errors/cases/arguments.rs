@@ -1,7 +1,15 @@
 use bt_runtime::behavior_tree;
 
+struct World;
+
+impl bt_runtime::Random for World {
+    fn random_u32(&mut self) -> u32 {
+        4
+    }
+}
+
 behavior_tree! {
-    struct Guard {
+    struct Guard(world: &mut World) {
         each {
             condition(),
             action,

@@ -32,12 +32,18 @@ impl Emitter<'_> {
         );
         // A user may import these derives or not. This uses the import if there is one, and the
         // runtime's copy of the same name if there is none.
-        let using = |name: TokenStream, impls: TokenStream| quote! {
-            mod __import { use super::*; use #runtime::__private::save::*; use #name as _; }
-            #impls
+        let using = |name: TokenStream, impls: TokenStream| {
+            quote! {
+                mod __import { use super::*; use #runtime::__private::save::*; use #name as _; }
+                #impls
+            }
         };
-        let serialize = self.for_derive(Reach::Serialize, |_| using(quote!(Serialize), self.serialize()));
-        let deserialize = self.for_derive(Reach::Deserialize, |_| using(quote!(Deserialize), self.deserialize()));
+        let serialize = self.for_derive(Reach::Serialize, |_| {
+            using(quote!(Serialize), self.serialize())
+        });
+        let deserialize = self.for_derive(Reach::Deserialize, |_| {
+            using(quote!(Deserialize), self.deserialize())
+        });
         quote! {
             #head {
                 type Blackboard = #blackboard #arguments;

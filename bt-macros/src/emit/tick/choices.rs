@@ -59,7 +59,7 @@ impl Body<'_> {
         for (&child, &entry) in std::iter::zip(&row.children, entries) {
             let (child, goto) = (&rows[child], self.flow.goto(entry));
             let prepare = self.prepare(row, child, &mut exprs);
-            arms.push(quote!({ #prepare #goto }));
+            arms.push(quote_spanned!(at(child.node.span.span)=> { #prepare #goto }));
         }
         let reactive = is_reactive_choice(&row.node.kind);
         let (none, draw) = (self.flow.label(), self.draw());

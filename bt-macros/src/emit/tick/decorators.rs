@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use bt_model::Passes;
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{quote, quote_spanned};
 
 use super::flow::Label;
 use super::{Body, Exits};
 use crate::emit::names::memory_field;
-use crate::emit::number;
+use crate::emit::{at, number};
 use crate::layout::{Row, Step};
 use crate::syntax::Number;
 
@@ -44,7 +44,8 @@ impl Body<'_> {
         let succeeds_at_last = passes != Passes::Retry;
         let (mut counting, mut last_pass) = (TokenStream::new(), None);
         if let Some(count) = count {
-            let ty = matches!(count, Number::Computed(_)).then(|| quote!(: u32));
+            let ty = matches!(count, Number::Computed(_))
+                .then(|| quote_spanned!(at(row.node.span.span)=> : u32));
             let (count, take) = (
                 self.emitter.number(row, count),
                 self.take_slots(row, &[quote!(__count)]),

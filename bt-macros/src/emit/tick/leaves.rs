@@ -20,17 +20,20 @@ pub(super) fn handed(row: &Row) -> Ident {
 impl Body<'_> {
     /// The type and the expression of what a leaf evaluates as it starts, where its scope is open.
     pub(super) fn argument_in_scope(&self, row: &Row) -> (TokenStream, TokenStream) {
-        let (emitter, bound) = (self.emitter, &row.bound);
+        let (emitter, bound, span) = (self.emitter, &row.bound, at(row.node.span.span));
         match &row.node.kind {
             Kind::Leaf(value) => (value.ty.clone(), emitter.in_scope(row, &value.expr, bound)),
-            Kind::Condition(condition) => (quote!(bool), emitter.in_scope(row, condition, bound)),
+            Kind::Condition(condition) => (
+                quote_spanned!(span=> bool),
+                emitter.in_scope(row, condition, bound),
+            ),
             Kind::Chance(probability) => (
-                quote!(f32),
+                quote_spanned!(span=> f32),
                 emitter.number_in_scope(row, probability, bound),
             ),
-            Kind::Wait(span) => (
-                quote!(__bt::Duration),
-                emitter.number_in_scope(row, span, bound),
+            Kind::Wait(time) => (
+                quote_spanned!(span=> __bt::Duration),
+                emitter.number_in_scope(row, time, bound),
             ),
             Kind::Action(effect) => {
                 let value = emitter.effect_in_scope(row, effect);
@@ -158,7 +161,8 @@ impl Body<'_> {
 
     pub(super) fn wait_until(&mut self, row: &Row, condition: &Expr, start: Label, exits: Exits) {
         let condition = self.emitter.expression(row, condition);
-        let poll = quote!(let __ready: bool = #condition; let __status = if __ready { __bt::Success } else { __bt::Running };);
+        let ty = quote_spanned!(at(row.node.span.span)=> bool);
+        let poll = quote!(let __ready: #ty = #condition; let __status = if __ready { __bt::Success } else { __bt::Running };);
         self.polled(row, &poll, start, exits);
     }
 

@@ -26,8 +26,8 @@ use quote::{format_ident, quote, quote_spanned};
 use super::names::function;
 use super::signatures::Signatures;
 use super::{Emitter, at, number};
-use crate::layout::{Row, Step, needs_clock, needs_random};
-use crate::syntax::Kind;
+use crate::layout::{Row, Step};
+use crate::syntax::{Kind, needs_clock, needs_random};
 use flow::{Flow, Label};
 use resume::Resume;
 
