@@ -31,17 +31,21 @@ fn expand(runtime: &TokenStream, input: TokenStream) -> TokenStream {
     let mut report = Report::default();
     let mut declarations = parse::declarations(input, &mut report);
     check::subtree_cycles(&mut declarations, &mut report);
-    let mut output = emit::errors(&report);
+    let (mut echoes, mut output) = (TokenStream::new(), emit::errors(&report));
     for mut declaration in declarations {
         #[cfg(feature = "files")]
         let file = files::lower(runtime, &mut declaration);
         let report = check::declaration(&mut declaration);
         let layout = layout::Layout::of(&declaration);
+        if *tokens::IN_EDITOR {
+            echoes.extend(emit::echo(runtime, &declaration, &layout));
+        }
         output.extend(emit::tree(runtime, &declaration, &layout, &report));
         #[cfg(feature = "files")]
         output.extend(file.map(|file| file.items(&declaration, &layout)));
     }
-    output
+    echoes.extend(output);
+    echoes
 }
 
 /// See `bt_runtime::files::FileNode`.

@@ -57,6 +57,8 @@ pub(crate) struct Declaration {
     pub(crate) event_type: Option<TokenStream>,
     #[cfg_attr(not(feature = "files"), expect(dead_code))]
     pub(crate) file: Option<FileRoot>,
+    /// The braces as they were written, for editors.
+    pub(crate) body: Option<proc_macro2::Group>,
     pub(crate) tree: bt_model::Tree<Rust>,
 }
 

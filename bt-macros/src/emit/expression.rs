@@ -87,7 +87,7 @@ fn is_compound_fragment(token: &TokenTree) -> bool {
 }
 
 /// Turns `2s` into a `Duration`, and puts compound fragments in parentheses.
-fn normalise(tokens: TokenStream) -> TokenStream {
+pub(super) fn normalise(tokens: TokenStream) -> TokenStream {
     let normalise_token = |token: TokenTree| match (&token, duration(&token)) {
         (_, Some(duration)) => {
             let (seconds, nanos) = (duration.as_secs(), duration.subsec_nanos());
@@ -161,7 +161,7 @@ impl Emitter<'_> {
     }
 
     /// The variables that neither the node's patterns nor `hidden` shadow.
-    fn variables(&self, row: &Row, hidden: &[Ident]) -> Vec<&Ident> {
+    pub(super) fn variables(&self, row: &Row, hidden: &[Ident]) -> Vec<&Ident> {
         let shadows = || {
             hidden
                 .iter()

@@ -7,6 +7,7 @@
 mod api;
 mod describe;
 mod diagnostics;
+mod editor;
 mod events;
 mod expression;
 mod halt;
@@ -24,8 +25,10 @@ use quote::quote;
 
 use crate::layout::{Layout, Machine, Row};
 use crate::syntax::{Declaration, Reach, Report};
+use crate::tokens::at;
 
 pub(crate) use diagnostics::errors;
+pub(crate) use editor::echo;
 
 /// One tree's emission. Each file of this stage adds the methods for its part.
 struct Emitter<'a> {
@@ -169,9 +172,4 @@ impl<'a> Emitter<'a> {
 /// A number without a suffix, which takes the type that its place needs.
 fn number(value: usize) -> proc_macro2::Literal {
     proc_macro2::Literal::usize_unsuffixed(value)
-}
-
-/// Where errors in generated code should point, with the macro's hygiene and exempt from lints.
-fn at(span: proc_macro2::Span) -> proc_macro2::Span {
-    proc_macro2::Span::call_site().located_at(span)
 }

@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use proc_macro2::{Ident, Span};
+use proc_macro2::Ident;
 
 use super::{Place, Row};
 use crate::syntax::Kind;
-use crate::tokens::is_identifier;
+use crate::tokens::{at, is_identifier};
 
 /// `go home` is `GoHome`.
 pub(crate) fn camel_case(text: &str) -> String {
@@ -27,7 +27,7 @@ pub(super) fn name(places: &[(usize, bool)], rows: &[Row]) -> Vec<Place> {
         .map(str::to_owned)
         .into();
     let mut claim = |name: &str, row: &Row| {
-        let span = Span::call_site().located_at(row.node.span.span);
+        let span = at(row.node.span.span);
         is_identifier(name)
             .then(|| Ident::new(name, span))
             .filter(|ident| taken.insert(ident.to_string()))

@@ -205,7 +205,7 @@ impl Parser<'_> {
     }
 }
 
-fn begins_events(tokens: &[TokenTree]) -> bool {
+pub(super) fn begins_events(tokens: &[TokenTree]) -> bool {
     is_word(tokens.first(), "on") && !is_word(tokens.get(1), "as") && !is_punct(tokens.get(1), ':')
 }
 

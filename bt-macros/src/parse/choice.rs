@@ -158,7 +158,7 @@ impl Parser<'_> {
 
 /// How many tokens come before the braces of an `if` or a `match`. Braces may also be in a
 /// pattern, or belong to the expression.
-fn test_length(tokens: &[TokenTree]) -> usize {
+pub(super) fn test_length(tokens: &[TokenTree]) -> usize {
     let length = super::cursor::item_length(tokens);
     let (mut in_pattern, mut owed_blocks) = (false, 0);
     for index in 0..length {

@@ -6,7 +6,9 @@ use syn::visit_mut::{self, VisitMut};
 
 use super::Parser;
 use crate::syntax::{Effect, Expr};
-use crate::tokens::{MAX_NESTING, flatten, free_names, is_parsable, is_punct, is_word, to_stream};
+use crate::tokens::{
+    MAX_NESTING, at, flatten, free_names, is_parsable, is_punct, is_word, to_stream,
+};
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self, tokens: &[TokenTree], near: Span) -> Option<Expr> {
@@ -25,7 +27,7 @@ impl Parser<'_> {
         let tokens = &tokens[..tokens.len() - usize::from(discards && !ends_in_let)];
         let mut stream = to_stream(tokens);
         if tokens.iter().any(is_semicolon) {
-            stream = quote_spanned!(Span::call_site().located_at(near)=> { #stream });
+            stream = quote_spanned!(at(near)=> { #stream });
         }
         let (expr, parsed) = self.parsed_expression(stream, near)?;
         let assigns = parsed.as_ref().is_some_and(is_assignment);

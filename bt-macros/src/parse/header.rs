@@ -72,6 +72,7 @@ impl Parser<'_> {
             context,
             event_type,
             file,
+            body,
             tree,
         })
     }

@@ -41,7 +41,7 @@ pub(super) const KEYWORDS: [&str; 28] = [
 ];
 
 /// Each modifier, with the keywords that it may precede.
-const MODIFIERS: [(&str, &[&str]); 3] = [
+pub(super) const MODIFIERS: [(&str, &[&str]); 3] = [
     (
         "reactive",
         &["sequence", "selector", "if", "match", "utility"],

@@ -8,6 +8,7 @@ mod attributes;
 mod body;
 mod choice;
 mod cursor;
+mod echo;
 mod expression;
 mod file;
 mod header;
@@ -19,6 +20,7 @@ use proc_macro2::{Span, TokenStream};
 
 use crate::syntax::{Declaration, Report};
 use cursor::Cursor;
+pub(crate) use echo::echo;
 
 pub(crate) fn declarations(input: TokenStream, report: &mut Report) -> Vec<Declaration> {
     let mut parser = Parser { report, depth: 0 };

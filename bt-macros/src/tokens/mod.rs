@@ -3,7 +3,9 @@
 mod names;
 mod spell;
 
-use proc_macro2::{Delimiter, Ident, Spacing, TokenStream, TokenTree};
+use std::sync::LazyLock;
+
+use proc_macro2::{Delimiter, Ident, Spacing, Span, TokenStream, TokenTree};
 
 pub(crate) use names::{free_names, is_identifier, replace_names};
 pub(crate) use spell::spell;
@@ -15,6 +17,23 @@ pub(crate) const MAX_NESTING: usize = 128;
 /// overflow the stack, so they are not parsed.
 const MAX_WEIGHT: usize = 600;
 const BRACKET_WEIGHT: usize = 12;
+
+/// Whether the macro is running in rust-analyzer's macro server, and not in rustc.
+pub(crate) static IN_EDITOR: LazyLock<bool> = LazyLock::new(|| {
+    let program = std::env::current_exe().unwrap_or_default();
+    let name = program.file_name().unwrap_or_default();
+    name.to_string_lossy().starts_with("rust-analyzer")
+});
+
+/// Where errors in generated code should point, with the macro's hygiene and exempt from lints.
+pub(crate) fn at(span: Span) -> Span {
+    // An editor would take all that is generated there for meanings of the user's token.
+    if *IN_EDITOR {
+        Span::call_site()
+    } else {
+        Span::call_site().located_at(span)
+    }
+}
 
 pub(crate) fn is_punct(token: Option<&TokenTree>, symbol: char) -> bool {
     matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == symbol)
