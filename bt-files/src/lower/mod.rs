@@ -5,6 +5,7 @@ mod condition;
 mod cpp;
 pub(crate) mod cpp_words;
 mod keys;
+mod meaning;
 mod ours;
 mod skip;
 pub(crate) mod words;
@@ -18,15 +19,15 @@ pub(crate) use ours::SPELLED_COMPARISONS;
 
 use crate::limits::{Budget, MAX_FIELDS};
 use crate::model::node;
-use crate::read::written::{Dialect, Element, WrittenEvent, WrittenTree};
+use crate::read::written::{Element, WrittenEvent, WrittenTree};
 use crate::{
     Kind, Node, NodeType, Origin, Pattern, Report, Setting, Span, Tree, Type, UserNode, Value,
     Variable, Word, fold,
 };
-use cpp_words::{CppBuiltin, cpp_builtin, refusal};
+use cpp_words::CppBuiltin;
 use keys::Keys;
+use meaning::Meaning;
 use skip::Lowered;
-use words::{BUILTINS, Builtin, builtin};
 
 /// Before a type's name, this makes it the user's even if it is one of our words.
 pub(crate) const USER_PREFIX: &str = "user.";
@@ -47,15 +48,6 @@ pub(crate) struct Lowerer<'a> {
     declared: HashSet<String>,
     /// Under an event, the fields read so far.
     event_fields: Option<Vec<Word>>,
-}
-
-/// What a node's type stands for.
-enum Meaning {
-    Ours(&'static Builtin),
-    Cpp(&'static CppBuiltin),
-    Refused(&'static str),
-    CppSubtree,
-    User,
 }
 
 fn sequence(span: &Span, children: Vec<Node>) -> Node {
@@ -215,60 +207,6 @@ impl<'a> Lowerer<'a> {
         (lowered, skipped)
     }
 
-    fn meaning(&mut self, keys: &Keys, is_explicit: bool, has_children: bool) -> Meaning {
-        let name = keys.ty.text.as_str();
-        if keys.dialect != Dialect::Js {
-            if matches!(name, "SubTree" | "SubTreePlus") {
-                return Meaning::CppSubtree;
-            }
-            if let Some(reason) = refusal(name) {
-                return Meaning::Refused(reason);
-            }
-            if let Some(builtin) = cpp_builtin(name) {
-                // Older files have leaves of their own under names that BehaviorTree.CPP took later.
-                let is_users = builtin.arity == Arity::Leaf && self.models.contains(name);
-                let is_users = is_users
-                    || (name == "Sleep"
-                        && (keys.dialect == Dialect::Cpp3 || !keys.entries.is_empty())
-                        && !resembles(keys, &["msec"]));
-                return if is_users {
-                    Meaning::User
-                } else {
-                    Meaning::Cpp(builtin)
-                };
-            }
-            if !is_explicit
-                && !has_children
-                && name != self.tree
-                && self.trees.contains(name)
-                && !self.models.contains(name)
-            {
-                return Meaning::CppSubtree;
-            }
-        }
-        // `Sequence` is ours, but `Wait` and `Log` are likely to be the user's.
-        let in_any_spelling = || {
-            let folded = (has_children && keys.dialect == Dialect::Js).then(|| fold(name))?;
-            BUILTINS.iter().find(|builtin| fold(builtin.word) == folded)
-        };
-        let Some(builtin) = builtin(name).or_else(in_any_spelling) else {
-            return Meaning::User;
-        };
-        if builtin.arity == Arity::Leaf && has_children {
-            return Meaning::User;
-        }
-        let known: Vec<_> = builtin.keys.iter().map(|(key, _)| *key).collect();
-        if builtin.arity == Arity::Leaf && !builtin.needs.is_empty() && !resembles(keys, &known) {
-            let message = format!(
-                "this `{name}` has no `{}`, so it is taken for a leaf of your own: write `{USER_PREFIX}{name}` to say so",
-                builtin.needs[0][0]
-            );
-            self.report.warning(keys.ty.span.clone(), message);
-            return Meaning::User;
-        }
-        Meaning::Ours(builtin)
-    }
-
     fn build(&mut self, meaning: &Meaning, keys: &mut Keys, children: Vec<Node>) -> Option<Node> {
         let ty = keys.ty.clone();
         match *meaning {
@@ -400,13 +338,6 @@ impl<'a> Lowerer<'a> {
         self.report.error(span.clone(), message);
         None
     }
-}
-
-/// Whether one of the node's keys is one of the `known`, or a slip for one.
-fn resembles(keys: &Keys, known: &[&str]) -> bool {
-    keys.entries
-        .iter()
-        .any(|(key, _)| bt_model::nearest(&key.text, known.iter().copied()).is_some())
 }
 
 fn split_off_other_keys(keys: &mut Keys, known: &[&str]) -> Vec<crate::read::data::Entry> {

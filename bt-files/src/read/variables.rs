@@ -1,7 +1,8 @@
 //! Declarations of variables.
 
-use super::data::{Data, Map, Shape};
+use super::data::{Data, Map};
 use crate::model::is_variable_name;
+use crate::resolve::guess;
 use crate::suggest::did_you_mean;
 use crate::{Origin, Report, Type, Value, Variable, Word};
 
@@ -26,7 +27,7 @@ pub(super) fn from_data(name: Word, data: Data, report: &mut Report) -> Option<V
         return None;
     }
     if matches!(Value::number_or_text(text), Value::Number(_)) || matches!(text, "true" | "false") {
-        let message = format!("the quotes make `{name}` a string: remove them, or give its `type`");
+        let message = format!("despite the quotes `{name}` is no string: remove them, or write `{{type: string, default: …}}`");
         report.warning(data.span.clone(), message);
     }
     declare(name, None, Some(data), report)
@@ -60,7 +61,7 @@ fn declare(
         report.error(name.span, message);
         return None;
     }
-    let shown = default.as_ref().and_then(type_of);
+    let shown = default.as_ref().and_then(|data| guess(&data.to_value()));
     let ty = match (ty, shown) {
         (None, shown) => shown,
         (Some(word), shown) => match (word.text.as_str(), shown) {
@@ -111,13 +112,3 @@ fn named_type(word: &Word, report: &mut Report) -> Option<Type> {
     None
 }
 
-fn type_of(data: &Data) -> Option<Type> {
-    match &data.shape {
-        Shape::Scalar(Value::Boolean(_)) => Some(Type::Boolean),
-        Shape::Scalar(Value::Number(_)) => Some(Type::Number),
-        Shape::Scalar(value) if value.as_duration().is_some() => Some(Type::Duration),
-        Shape::Scalar(value) => value.as_text().map(|_| Type::String),
-        Shape::List(items) => Some(Type::List(Box::new(type_of(items.first()?)?))),
-        Shape::Map(_) => data.to_value().as_vector().map(|_| Type::Vector),
-    }
-}

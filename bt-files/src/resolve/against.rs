@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use bt_model::our_word_for;
 
 use crate::lower::cpp_words::CPP_BUILTINS;
-use crate::lower::words::BUILTINS;
+use crate::lower::words::{BUILTINS, builtin};
 use crate::suggest::did_you_mean;
 use crate::{
     Access, Catalogue, EventType, Expr, Field, Format, Kind, Node, NodeType, Pattern, Report, Role,
@@ -241,18 +241,23 @@ fn foreign_word(ty: &Word) -> Option<String> {
         "loop" => "cycle".to_owned(),
         word => word.replace(' ', "_"),
     };
-    crate::lower::words::builtin(&word).map(|_| format!(": ours is called `{word}`"))
+    builtin(&word).map(|_| format!(": ours is called `{word}`"))
 }
 
-/// With no catalogue, only a parent that is nearly a built-in one is doubted.
-fn doubt(ty: &Word, report: &mut Report) {
-    if let Some(help) =
+/// With no catalogue, a parent is doubted if it is nearly a built-in one, and a leaf if it also has
+/// that one's keys.
+fn doubt(user: &UserNode, is_parent: bool, report: &mut Report) {
+    let ty = &user.ty;
+    let has_key = |keys: &&[&str]| user.settings.iter().any(|setting| keys.contains(&setting.key.text.as_str()));
+    let help = if is_parent {
         did_you_mean(&ty.text, own_words(ty, true), report).or_else(|| foreign_word(ty))
-    {
-        report.warning(
-            ty.span.clone(),
-            format!("`{ty}` is taken for a node of your own{help}"),
-        );
+    } else {
+        let alike = BUILTINS.iter().filter(|builtin| !builtin.needs.is_empty() && builtin.needs.iter().all(has_key));
+        did_you_mean(&ty.text, alike.map(|builtin| builtin.word), report)
+    };
+    // Only `user.` before it makes one of our very words the user's.
+    if let Some(help) = help.filter(|_| builtin(&ty.text).is_none()) {
+        report.warning(ty.span.clone(), format!("`{ty}` is taken for a node of your own{help}"));
     }
 }
 
@@ -266,8 +271,7 @@ pub(super) fn check<'a>(root: &Node, known: Option<&Known<'a>>, report: &mut Rep
             (Kind::Leaf(user) | Kind::Custom(user), _) => {
                 let node_type =
                     known.and_then(|known| Some((known, known.node(node, user, report)?)));
-                if known.is_none() && !node.children.is_empty() {
-                    doubt(&user.ty, report);
+                if known.is_none() { doubt(user, !node.children.is_empty(), report);
                 }
                 for setting in &user.settings {
                     let field = node_type.and_then(|(known, ty)| {

@@ -119,7 +119,7 @@ impl Writer<'_> {
             ty.as_str(),
             "Action" | "Condition" | "Decorator" | "Control" | "remap"
         );
-        if is_keyword || !is_name(&ty) || self.trees.contains(ty.as_str()) {
+        if is_users && (is_keyword || !is_name(&ty) || self.trees.contains(ty.as_str())) {
             let tag = ["Action", "Decorator"]
                 .get(node.children.len())
                 .unwrap_or(&"Control");

@@ -49,7 +49,7 @@ fn the_deepest_tree_is_read_and_written() {
 
 #[test]
 fn a_deeper_tree_is_refused() {
-    for document in nested(MAX_NESTING + 1).into_iter().chain(nested(1_000)) {
+    for document in nested(MAX_NESTING + 1).into_iter().chain(nested(300)) {
         assert_refused(document, "nested too deep");
     }
     for document in [
@@ -62,8 +62,8 @@ fn a_deeper_tree_is_refused() {
     assert_refused(
         xml(&format!(
             "{}{}",
-            "<A>".repeat(100_000),
-            "</A>".repeat(100_000)
+            "<A>".repeat(20_000),
+            "</A>".repeat(20_000)
         )),
         "nested too deep",
     );

@@ -23,7 +23,7 @@ fn a_declaration_has_a_type_or_shows_one() {
     let text = "
 type: a
 variables:
-  maxSpeed: 3
+  maxSpeed: '3'
   max_speed: {type: integer, default: '3'}
   версия: {type: string, default: 1.10}
   type: 90s
@@ -60,7 +60,7 @@ fn a_doubtful_declaration_is_named() {
         declare("{type: integer, default: 9223372036854775808}"),
         "to 9223372036854775807",
     );
-    assert_one(&warnings(declare("'3'")), "the quotes make `v` a string");
+    assert_one(&warnings(declare("'3'")), "despite the quotes `v` is no string");
 }
 
 #[test]

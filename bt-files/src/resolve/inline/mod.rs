@@ -1,6 +1,8 @@
 //! Inlines subtrees. A remapped port is an alias of the parent's variable, which only one shared
 //! blackboard can give: so each use's other variables join it, under names of their own.
 
+mod variables;
+
 use std::collections::HashMap;
 
 use bt_model::{Goal, MAX_DEPTH, MAX_NODES, Name, Order};
@@ -11,7 +13,7 @@ use crate::model::text::join;
 use crate::model::{node, variables_of};
 use crate::suggest::did_you_mean;
 use crate::{
-    Comparison, Expr, Kind, Node, Origin, Pattern, Report, Span, SubtreeUse, Tree, Variable, Word,
+    Comparison, Expr, Kind, Node, Pattern, Report, Span, SubtreeUse, Tree, Variable, Word,
 };
 
 /// About what a node or a variable takes, beside its text.
@@ -323,87 +325,6 @@ impl<'a> Flattening<'a, '_> {
                 self.report.warning(key.span.clone(), message);
             }
         }
-    }
-
-    /// Applies the declarations of the innermost scope's tree.
-    fn declare(&mut self, tree: usize) {
-        self.inliner.visited[tree] = true;
-        for declared in &self.inliner.trees[tree].variables {
-            let default_bytes = declared
-                .default
-                .as_ref()
-                .map_or(0, |default| 32 * default.to_string().len());
-            self.spend(&declared.name.span, default_bytes);
-            if self.is_refused {
-                return;
-            }
-            let index = self.variable(&declared.name, self.scopes.len() - 1);
-            let variable = &mut self.variables[index];
-            match (&variable.ty, &declared.ty) {
-                (Some(outer), Some(inner)) if outer != inner => {
-                    let message = format!(
-                        "`{}` has the type `{inner}` here, but stands for `{}` at {}, whose type is `{outer}`",
-                        declared.name, variable.name, variable.name.span
-                    );
-                    self.report.error(declared.name.span.clone(), message);
-                }
-                (Some(_), _) => {}
-                (None, _) => {
-                    variable.ty.clone_from(&declared.ty);
-                    variable.origin = declared.origin;
-                    variable.default = variable.default.take().or_else(|| declared.default.clone());
-                }
-            }
-        }
-    }
-
-    /// The variable that a scope means by `name`. `@name` is the outermost tree's.
-    fn variable(&mut self, name: &Word, innermost: usize) -> usize {
-        let (text, innermost) = match name.text.strip_prefix('@') {
-            Some(text) => (text, 0),
-            None => (name.text.as_str(), innermost),
-        };
-        let mut owner = innermost;
-        while self.scopes[owner].shares_variables
-            && !text.starts_with('_')
-            && !self.scopes[owner].names.contains_key(text)
-        {
-            owner -= 1;
-        }
-        let index = match self.scopes[owner].names.get(text) {
-            Some(&(index, _)) => index,
-            None => self.add(
-                &self.scopes[owner].prefix.clone(),
-                &Word::new(text, &name.span),
-            ),
-        };
-        for scope in [owner, innermost] {
-            self.scopes[scope]
-                .names
-                .insert(text.to_owned(), (index, true));
-        }
-        index
-    }
-
-    fn add(&mut self, prefix: &str, written: &Word) -> usize {
-        self.spend(&written.span, 4 * (prefix.len() + written.text.len()));
-        let mut name = if self.is_refused {
-            String::new()
-        } else {
-            format!("{prefix}{written}")
-        };
-        // A file may itself call a variable `Plan/goal`.
-        while let Some(copies) = self.taken.get_mut(&name) {
-            *copies += 1;
-            name = format!("{name}#{copies}");
-        }
-        self.taken.insert(name.clone(), 1);
-        let variable = Variable::new(Word::new(name, &written.span), Origin::Used);
-        self.variables.push(Variable {
-            written: written.text.clone(),
-            ..variable
-        });
-        self.variables.len() - 1
     }
 
     fn spend(&mut self, span: &Span, text_bytes: usize) {
