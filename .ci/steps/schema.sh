@@ -16,11 +16,11 @@ echo '{type: condition, isMatch: true, node: {type: moveTo, goal: {home}, speed:
 "$check" --schemafile "$work/schema.json" "$fixtures/every_node.yaml" "$work/bare.yaml"
 
 while read -r slip; do
-    echo "$slip" >"$work/slip.yaml"
-    if "$check" --quiet --schemafile "$work/schema.json" "$work/slip.yaml"; then
-        echo "the schema takes $slip" >&2
-        exit 1
-    fi
+  echo "$slip" >"$work/slip.yaml"
+  if "$check" --quiet --schemafile "$work/schema.json" "$work/slip.yaml"; then
+    echo "the schema takes $slip" >&2
+    exit 1
+  fi
 done <<'SLIPS'
 {type: sequence, nodes: [{type: MoveTwo}]}
 {type: MoveTo, goal: [1, 2], sped: 1}

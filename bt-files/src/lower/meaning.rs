@@ -19,7 +19,12 @@ pub(super) enum Meaning {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn meaning(&mut self, keys: &Keys, is_explicit: bool, has_children: bool) -> Meaning {
+    pub(super) fn meaning(
+        &mut self,
+        keys: &Keys,
+        is_explicit: bool,
+        has_children: bool,
+    ) -> Meaning {
         let name = keys.ty.text.as_str();
         if keys.dialect != Dialect::Js {
             if matches!(name, "SubTree" | "SubTreePlus") {
@@ -73,7 +78,6 @@ impl Lowerer<'_> {
         }
         Meaning::Ours(builtin)
     }
-
 }
 
 /// Whether one of the node's keys is one of the `known`, or a slip for one.
@@ -82,4 +86,3 @@ fn resembles(keys: &Keys, known: &[&str]) -> bool {
         .iter()
         .any(|(key, _)| bt_model::nearest(&key.text, known.iter().copied()).is_some())
 }
-

@@ -125,7 +125,10 @@ impl Gatherer {
         }
         let source = encoding::decode(path, bytes)?;
         if source.text.trim_start().starts_with("```") {
-            return Err((source.span(0..3), "this is a Markdown code block: remove the lines of backticks".to_owned()));
+            return Err((
+                source.span(0..3),
+                "this is a Markdown code block: remove the lines of backticks".to_owned(),
+            ));
         }
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let stem = Some(stem.trim())

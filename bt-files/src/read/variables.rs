@@ -27,7 +27,9 @@ pub(super) fn from_data(name: Word, data: Data, report: &mut Report) -> Option<V
         return None;
     }
     if matches!(Value::number_or_text(text), Value::Number(_)) || matches!(text, "true" | "false") {
-        let message = format!("despite the quotes `{name}` is no string: remove them, or write `{{type: string, default: …}}`");
+        let message = format!(
+            "despite the quotes `{name}` is no string: remove them, or write `{{type: string, default: …}}`"
+        );
         report.warning(data.span.clone(), message);
     }
     declare(name, None, Some(data), report)
@@ -111,4 +113,3 @@ fn named_type(word: &Word, report: &mut Report) -> Option<Type> {
     report.error(word.span.clone(), format!("`{name}` is no type{help}"));
     None
 }
-

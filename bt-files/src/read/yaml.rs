@@ -84,8 +84,15 @@ fn syntax_error(source: &Arc<Source>, error: &ScanError) -> Fault {
         .unwrap_or_default();
     let help = if line.trim_start_matches([' ', '-']).starts_with('\t') {
         "; indent with spaces, not tabs"
-    } else if let Some(blank) = source.text.find('\u{A0}').filter(|&blank| blank < at + line.len()) {
-        let message = format!("this is not YAML: {}; this is a no-break space, so type a plain one", error.info());
+    } else if let Some(blank) = source
+        .text
+        .find('\u{A0}')
+        .filter(|&blank| blank < at + line.len())
+    {
+        let message = format!(
+            "this is not YAML: {}; this is a no-break space, so type a plain one",
+            error.info()
+        );
         return (source.span(blank..blank + 2), message);
     } else if line.contains(": {") {
         "; text that begins with `{` needs quotes"

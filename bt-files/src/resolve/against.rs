@@ -248,16 +248,25 @@ fn foreign_word(ty: &Word) -> Option<String> {
 /// that one's keys.
 fn doubt(user: &UserNode, is_parent: bool, report: &mut Report) {
     let ty = &user.ty;
-    let has_key = |keys: &&[&str]| user.settings.iter().any(|setting| keys.contains(&setting.key.text.as_str()));
+    let has_key = |keys: &&[&str]| {
+        user.settings
+            .iter()
+            .any(|setting| keys.contains(&setting.key.text.as_str()))
+    };
     let help = if is_parent {
         did_you_mean(&ty.text, own_words(ty, true), report).or_else(|| foreign_word(ty))
     } else {
-        let alike = BUILTINS.iter().filter(|builtin| !builtin.needs.is_empty() && builtin.needs.iter().all(has_key));
+        let alike = BUILTINS
+            .iter()
+            .filter(|builtin| !builtin.needs.is_empty() && builtin.needs.iter().all(has_key));
         did_you_mean(&ty.text, alike.map(|builtin| builtin.word), report)
     };
     // Only `user.` before it makes one of our very words the user's.
     if let Some(help) = help.filter(|_| builtin(&ty.text).is_none()) {
-        report.warning(ty.span.clone(), format!("`{ty}` is taken for a node of your own{help}"));
+        report.warning(
+            ty.span.clone(),
+            format!("`{ty}` is taken for a node of your own{help}"),
+        );
     }
 }
 
@@ -271,7 +280,8 @@ pub(super) fn check<'a>(root: &Node, known: Option<&Known<'a>>, report: &mut Rep
             (Kind::Leaf(user) | Kind::Custom(user), _) => {
                 let node_type =
                     known.and_then(|known| Some((known, known.node(node, user, report)?)));
-                if known.is_none() { doubt(user, !node.children.is_empty(), report);
+                if known.is_none() {
+                    doubt(user, !node.children.is_empty(), report);
                 }
                 for setting in &user.settings {
                     let field = node_type.and_then(|(known, ty)| {

@@ -90,7 +90,10 @@ fn awkward_text_stays_text() {
 #[test]
 fn a_users_type_does_not_become_a_builtin() {
     let namesakes = "{root: {type: subtree, tree: SubTree}, trees: {SubTree: {type: running}, running: {type: a}}}";
-    assert_eq!(outline(Ok(through(&yaml(namesakes).unwrap(), Format::Xml))), outline(yaml(namesakes)));
+    assert_eq!(
+        outline(Ok(through(&yaml(namesakes).unwrap(), Format::Xml))),
+        outline(yaml(namesakes))
+    );
     let text = "{type: Inverter, nodes: [{type: Sleep, msec: 1}, {type: Action}, {type: user.log, message: a}, {type: tree}]}";
     let document = through(&yaml(text).unwrap(), Format::Xml);
     assert_eq!(

@@ -75,7 +75,10 @@ fn a_decorator_over_a_composite_differs_only_from_js() {
 
 #[test]
 fn a_users_type_may_have_one_of_our_names() {
-    assert_one(&warnings(yaml("{type: Modify, variable: a, operation: toggle}")), "did you mean `modify`?");
+    assert_one(
+        &warnings(yaml("{type: Modify, variable: a, operation: toggle}")),
+        "did you mean `modify`?",
+    );
     assert_eq!(
         outline(yaml("{type: user.retry, times: 2, node: {type: Log}}")),
         "retry(times: 2) { Log }"

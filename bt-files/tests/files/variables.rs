@@ -60,7 +60,10 @@ fn a_doubtful_declaration_is_named() {
         declare("{type: integer, default: 9223372036854775808}"),
         "to 9223372036854775807",
     );
-    assert_one(&warnings(declare("'3'")), "despite the quotes `v` is no string");
+    assert_one(
+        &warnings(declare("'3'")),
+        "despite the quotes `v` is no string",
+    );
 }
 
 #[test]

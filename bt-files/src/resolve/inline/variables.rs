@@ -84,5 +84,4 @@ impl Flattening<'_, '_> {
         });
         self.variables.len() - 1
     }
-
 }
