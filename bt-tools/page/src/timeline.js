@@ -127,8 +127,10 @@ export class Timeline {
         const height = 3 + Math.round(((LANE - 7) * count) / most);
         const breadth = lane === NODE ? column : Math.min(column, 4);
         // On whole pixels, or seams would show between neighbours.
-        const [left, right] = [-0.5, 0.5].map((side) =>
-          Math.round((at + 0.5) * column + side * breadth),
+        const [left, right] = [-0.5, 0.5].map(
+          (side) =>
+            Math.round(((at + 0.5) * column + side * breadth) * devicePixelRatio) /
+            devicePixelRatio,
         );
         context.fillRect(left, (lane + 1) * LANE - 2 - height, right - left, height);
       });

@@ -18,7 +18,7 @@ console.log(
 );
 console.log(`loaded in ${((performance.now() - start) / 1000).toFixed(1)} s`);
 
-// Unlike the frame rate, this does not depend on what else the computer is doing.
+// This depends much less than the frame rate does on what else the computer is doing.
 const devtools = await page.context().newCDPSession(page);
 await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
 async function mainThreadMs() {
