@@ -7,3 +7,5 @@ mod debugging {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/tree-files.md")]
 mod tree_files {}
+#[doc = include_str!("../../docs/integration.md")]
+mod integration {}
