@@ -10,7 +10,6 @@ macro_rules! version {
     ($name:ident: $($trees:tt)*) => {
         mod $name {
             use super::{Do, Stage, behavior_tree};
-            use serde::{Deserialize, Serialize};
             behavior_tree! { $($trees)* }
         }
     };

@@ -1,7 +1,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
-use bt_runtime::save::{Restored, restore};
+use bt_runtime::save::{Restore, Restored, restore};
 use bt_runtime::{ClockShift, behavior_tree};
 use serde::{Deserialize, Serialize};
 
@@ -120,25 +120,23 @@ behavior_tree! {
     }
 }
 
-macro_rules! restored {
-    ($tree:ty) => {
-        [
-            restore::<$tree, _>(&mut serde_json::Deserializer::from_str(JSON)).unwrap(),
-            restore::<$tree, _>(&mut postcard::Deserializer::from_bytes(POSTCARD)).unwrap(),
-        ]
-    };
+fn restored<T: Restore<'static>>() -> [Restored<T>; 2] {
+    [
+        restore(&mut serde_json::Deserializer::from_str(JSON)).unwrap(),
+        restore(&mut postcard::Deserializer::from_bytes(POSTCARD)).unwrap(),
+    ]
 }
 
 #[test]
 fn restore_resumes_a_tree_that_was_not_edited() {
-    for outcome in restored!(Journey) {
+    for outcome in restored::<Journey>() {
         assert!(matches!(outcome, Restored::Resumed(tree) if tree == in_mid_run().0));
     }
 }
 
 #[test]
 fn restore_keeps_the_variables_of_an_edited_tree_and_restarts_it() {
-    for outcome in restored!(Edited) {
+    for outcome in restored::<Edited>() {
         let Restored::Restarted(mut tree) = outcome else {
             panic!("an edited tree cannot resume")
         };

@@ -106,15 +106,20 @@ fn the_longest_duration_does_not_end() {
     assert_eq!(at(&mut timeout, times), [Running; 3]);
     assert_eq!(at(&mut cooldown, times), [Success, Failure, Failure]);
     wait.shift_clock(ClockShift::new(secs(u64::MAX), secs(0)));
-    assert_eq!(wait.wake(), Wake::At(Duration::MAX));
+    assert_eq!(wait.wake(), Wake::OnEvent);
 }
 
 #[test]
-fn at_the_end_of_time_every_timer_is_over() {
-    let times = [secs(u64::MAX), Duration::MAX];
-    assert_eq!(at(&mut Wait::new(), times), [Running, Success]);
-    assert_eq!(at(&mut Timeout::new(), times), [Running, Failure]);
-    assert_eq!(at(&mut Cooldown::new(), times), [Success, Success]);
+fn a_timer_is_over_at_the_end_of_time_only_if_its_span_has_passed() {
+    let just_enough = [Duration::MAX.saturating_sub(secs(5)), Duration::MAX];
+    assert_eq!(at(&mut Wait::new(), just_enough), [Running, Success]);
+    assert_eq!(at(&mut Timeout::new(), just_enough), [Running, Failure]);
+    assert_eq!(at(&mut Cooldown::new(), just_enough), [Success, Success]);
+
+    let too_little = [secs(u64::MAX), Duration::MAX];
+    assert_eq!(at(&mut Wait::new(), too_little), [Running, Running]);
+    assert_eq!(at(&mut Timeout::new(), too_little), [Running, Running]);
+    assert_eq!(at(&mut Cooldown::new(), too_little), [Success, Failure]);
 }
 
 #[test]
