@@ -156,6 +156,7 @@ impl Emitter<'_> {
             world,
             arguments,
             lent_arguments,
+            outer_parameters,
             ..
         } = &self.signatures;
         let (ctx, context) = (&self.names.context, &self.layout.generics.context);
@@ -186,8 +187,7 @@ impl Emitter<'_> {
             #[inline]
             #run {
                 #open
-                let __status = Self::#tick(__m, #arguments, &mut |#arguments| __displace(#ctx, __probe)).0;
-                __bt::ticked(__status, __m, __probe)
+                Self::#tick(__m, #arguments, &mut |#outer_parameters| __displace(#ctx, __probe)).0
             }
 
             #[inline]

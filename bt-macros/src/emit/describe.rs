@@ -1,8 +1,9 @@
 //! The tree's static description, and its outline in the docs.
 
+use std::collections::HashMap;
 use std::fmt::Write;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::{Emitter, number};
@@ -24,37 +25,75 @@ fn line(site: &Site) -> usize {
     }
 }
 
-fn row_literal(row: &Row) -> TokenStream {
-    let node = row.node;
-    let kind = format_ident!("{}", camel_case(node.kind.keyword()));
-    let links = [row.parent, row.end, row.depth, line(&node.span)].map(number);
-    let label = match (&node.name, &node.kind) {
+fn label<'a>(row: &Row<'a>) -> &'a str {
+    match (&row.node.name, &row.node.kind) {
         (Some(name), _) => &name.text,
         (None, Kind::Leaf(value) | Kind::Custom(value)) => &value.label,
         (None, Kind::Subtree(subtree)) => &subtree.label,
         (None, kind) => kind.keyword(),
-    };
-    let (named, source) = (node.name.is_some(), &node.source);
-    let file = node
-        .span
-        .in_file
-        .as_ref()
-        .map_or("", |position| &position.file);
-    quote!(__bt::Row { kind: __bt::Kind::#kind, links: [#(#links),*], named: #named, label: #label, source: #source, file: #file })
+    }
+}
+
+/// The runtime's `Rows`, which documents the packing.
+fn packed(rows: &[Row]) -> TokenStream {
+    let (mut kinds, mut words, mut text) = (Vec::new(), Vec::new(), String::new());
+    let mut known: HashMap<&str, usize> = HashMap::new();
+    for row in rows {
+        let node = row.node;
+        let kind = kinds
+            .iter()
+            .position(|&kind| kind == node.kind.keyword())
+            .unwrap_or_else(|| {
+                kinds.push(node.kind.keyword());
+                kinds.len() - 1
+            });
+        words.extend([
+            2 * kind + usize::from(node.name.is_some()),
+            row.parent,
+            row.end,
+            row.depth,
+            line(&node.span),
+        ]);
+        for piece in [
+            label(row),
+            &node.source,
+            node.span
+                .in_file
+                .as_ref()
+                .map_or("", |position| &position.file),
+        ] {
+            let start = *known.entry(piece).or_insert_with(|| {
+                text.push_str(piece);
+                text.len() - piece.len()
+            });
+            words.extend([start, start + piece.len()]);
+        }
+    }
+    let bytes: Vec<u8> = words
+        .into_iter()
+        .flat_map(|word| u32::try_from(word).unwrap_or(u32::MAX).to_le_bytes())
+        .collect();
+    let (kinds, table) = (
+        kinds
+            .into_iter()
+            .map(|kind| format_ident!("{}", camel_case(kind))),
+        Literal::byte_string(&bytes),
+    );
+    quote!(__bt::Rows { kinds: &[#(__bt::Kind::#kinds),*], table: #table, text: #text })
 }
 
 impl Emitter<'_> {
     pub(super) fn description(&self) -> TokenStream {
         let head = self.impl_header(Some(quote!(__bt::Describe)));
         let (name, shape) = (&self.declaration.tree.name, self.layout.fingerprints.shape);
-        let rows = self.rows.iter().map(row_literal);
+        let rows = packed(self.rows);
         let subtrees = self.subtrees().map(|(row, subtree)| {
             let (id, ty) = (number(row.id), &subtree.ty);
             quote!((#id, <#ty as __bt::Look>::NODES))
         });
         quote! {
             #head {
-                const DESCRIPTION: &'static __bt::Description = &__bt::describe(#name, ::core::file!(), #shape, &[#(#rows),*], &[#(#subtrees),*]);
+                const DESCRIPTION: &'static __bt::Description = &__bt::describe(#name, ::core::file!(), #shape, #rows, &[#(#subtrees),*]);
             }
         }
     }

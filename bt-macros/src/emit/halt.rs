@@ -12,7 +12,9 @@ use crate::syntax::{Effect, Kind};
 
 impl Emitter<'_> {
     pub(super) fn halt_functions(&self) -> TokenStream {
-        let machines = (0..self.machines.len()).map(|machine| self.halt_machine(machine));
+        let machines = self
+            .lasting_machines()
+            .map(|machine| self.halt_machine(machine));
         let nodes = self.rows.iter().filter_map(|row| match &row.node.kind {
             Kind::Finally(effect) => Some(self.finally(row, effect)),
             _ => row.has_branches().then(|| self.halt_branches(row)),
@@ -22,6 +24,9 @@ impl Emitter<'_> {
 
     /// Halts `__m` for the node in `row`, from a function that ticks.
     pub(super) fn halt_for(&self, row: &Row) -> TokenStream {
+        if self.machines[row.machine].places.is_empty() {
+            return TokenStream::new();
+        }
         let (halt, arguments, asker) = (
             function("halt", self.machines[row.machine].root),
             &self.signatures.lent_arguments,
@@ -70,12 +75,21 @@ impl Emitter<'_> {
             let (field, (_, zero)) = (slot_field(index), slot_type(slot.ty));
             quote!(match __asker { #(#users)|* => {} _ => __m.#field = #zero })
         });
-        let idle = &self.names.machines[index].0;
+        let (idle, at_rest) = (
+            &self.names.machines[index].0,
+            (index != 0).then(|| {
+                quote!(if __tag <= 2 {
+                    return;
+                })
+            }),
+        );
         quote! {
             #[inline]
             #head {
-                let _ = &#ctx;
-                let (__tag, __row) = (__bt::tag(__m), __bt::row(__m));
+                let _ = #ctx;
+                let __tag = __m.__tag();
+                #at_rest
+                let __row = if __P::ACTIVE { __bt::row(__m) } else { 0 };
                 // Taken out first, so that a leaf whose `halt` panics is not halted again.
                 match &mut __bt::replace(&mut #state, #idle::Idle) { #(#leaves)* #(#nested)* _ => {} }
                 __probe.halted(__row, __asker);
@@ -136,11 +150,12 @@ impl Emitter<'_> {
             &quote!(__branches: &mut #ty, #lent_stores, #world),
             &quote!(()),
         );
-        let halts = self.branches(row).map(|(child, machine)| {
+        let halts = self.lasting_branches(row).map(|(child, machine)| {
             let halt = function("halt", child.id);
-            quote!(if __bt::running(&#machine) { Self::#halt(&mut #machine, #arguments, __bt::NO_NODE); })
+            quote!(Self::#halt(&mut #machine, #arguments, __bt::NO_NODE);)
         });
-        quote!(#[inline] #head { #(#halts)* })
+        let ctx = &self.names.context;
+        quote!(#[inline] #head { let _ = #ctx; #(#halts)* })
     }
 
     pub(super) fn call_finally(&self, row: &Row) -> TokenStream {
@@ -173,7 +188,7 @@ impl Emitter<'_> {
         quote! {
             #[inline]
             fn #name<#generics>(__memory: &mut #memory #arguments, #ctx: &mut #context) -> __bt::Exit<()> #bounds {
-                let _ = &#ctx;
+                let _ = #ctx;
                 #value
                 __bt::Exit(())
             }

@@ -61,6 +61,7 @@ pub(crate) fn tree(
     ];
     let impls = [
         emitter.type_impls(),
+        emitter.outer_trait(),
         emitter.trait_impls(),
         emitter.receive_impl(),
         emitter.description(),
@@ -72,7 +73,7 @@ pub(crate) fn tree(
         #types
         #attributes
         const _: () = {
-            use #runtime::__private as __bt;
+            use #runtime::__private::{self as __bt, Machine as _};
             #warnings
             #inherent { #(#methods)* }
             #(#impls)*

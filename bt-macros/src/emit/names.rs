@@ -117,7 +117,11 @@ pub(super) fn within(tags: &Range<usize>) -> TokenStream {
         return quote!(false);
     }
     let (first, last) = (number(tags.start), number(tags.end - 1));
-    quote!(__bt::within(__m, #first, #last))
+    if tags.len() == 1 {
+        quote!((__m.__tag() == #first))
+    } else {
+        quote!((match __m.__tag() { #first..=#last => true, _ => false }))
+    }
 }
 
 /// A pattern for a range that is not empty.
@@ -187,6 +191,21 @@ impl Emitter<'_> {
             })
     }
 
+    /// The branches that can be suspended. The others have nothing to halt, wake or shift.
+    pub(super) fn lasting_branches(
+        &self,
+        row: &Row,
+    ) -> impl Iterator<Item = (&Row<'_>, TokenStream)> {
+        self.branches(row)
+            .filter(|(child, _)| !child.tags.is_empty())
+    }
+
+    /// The tree's own machine, and the others that can be suspended.
+    pub(super) fn lasting_machines(&self) -> impl Iterator<Item = usize> {
+        (0..self.machines.len())
+            .filter(|&machine| machine == 0 || !self.machines[machine].places.is_empty())
+    }
+
     pub(super) fn branches_type(&self, row: &Row) -> TokenStream {
         tuple(
             self.branches(row)
@@ -251,8 +270,10 @@ impl Emitter<'_> {
     }
 }
 
-/// What leaves of one class have in common.
-pub(super) fn leaf_class(row: &Row) -> Option<(String, Vec<(Ident, bool)>)> {
+/// A leaf's type and ports.
+pub(super) type LeafClass = (String, Vec<(Ident, bool)>);
+
+pub(super) fn leaf_class(row: &Row) -> Option<LeafClass> {
     let Kind::Leaf(value) = &row.node.kind else {
         return None;
     };

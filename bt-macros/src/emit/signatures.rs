@@ -55,7 +55,7 @@ impl Signatures {
         let owned = if_subtrees(&|owned, _| quote!(, __subtrees: &mut #owned #arguments));
         let shared = if_subtrees(&|owned, _| quote!(, __subtrees: &#owned #arguments));
         let lent = if_subtrees(&|_, lent| quote!(, __subtrees: &mut #lent<'_, #(#inner),*>));
-        let lent_type = if_subtrees(&|_, lent| quote!(&mut #lent<'_, #(#inner),*>,));
+
         let passed = if_subtrees(&|_, _| quote!(, __subtrees));
         let lending = if_subtrees(&|_, lent| quote!(, &mut #lent::of(__subtrees)));
         Self {
@@ -73,7 +73,7 @@ impl Signatures {
             arguments: quote!(__memory #passed, #ctx, __probe),
             lent_arguments: quote!(__memory #lending, #ctx, __probe),
             outer_parameters: quote!(__memory: &mut #memory #arguments #lent, #ctx: &mut #context, __probe: &mut __P),
-            outer: quote!(__outer: &mut impl __bt::FnMut(&mut #memory #arguments, #lent_type &mut #context, &mut __P)),
+            outer: quote!(__outer: &mut impl __Outer<#(#inner,)* #context, __P>),
         }
     }
 }
@@ -127,6 +127,44 @@ impl Emitter<'_> {
             implemented,
             &self.declaration.name,
         )
+    }
+
+    /// The trait of the closures that halt what an exclusive leaf displaces. Each call to a function
+    /// that takes one would cost rustc far more with the `FnMut` bound itself.
+    pub(super) fn outer_trait(&self) -> TokenStream {
+        let of_types = &self.layout.generics.of_types;
+        let ((declared, _, bounds), inner) =
+            (of_types.split_for_impl(), generic_arguments(of_types));
+        let mut declared: syn::Generics = syn::parse_quote!(#declared);
+        declared.params.extend::<[syn::GenericParam; 2]>([
+            syn::parse_quote!(__C: ?__bt::Sized),
+            syn::parse_quote!(__P),
+        ]);
+        let (
+            params,
+            Names {
+                memory, arguments, ..
+            },
+        ) = (&declared.params, &self.names);
+        let lent = self
+            .names
+            .subtrees
+            .as_ref()
+            .map(|(_, lent)| quote!(&mut #lent<'_, #(#inner),*>,));
+        let Signatures {
+            lent_stores,
+            store_arguments,
+            ..
+        } = &self.signatures;
+        let method =
+            quote!(fn __displace(&mut self, #lent_stores, __ctx: &mut __C, __probe: &mut __P));
+        quote! {
+            trait __Outer #declared #bounds { #method; }
+            impl<#params, __F: __bt::FnMut(&mut #memory #arguments, #lent &mut __C, &mut __P)> __Outer<#(#inner,)* __C, __P> for __F #bounds {
+                #[inline]
+                #method { self(#store_arguments, __ctx, __probe); }
+            }
+        }
     }
 
     /// The head of a function that sees the context and a probe.

@@ -75,9 +75,10 @@ impl Emitter<'_> {
         );
         let (wake, shift) = (function("wake", 0), function("shift", 0));
         let stored = self.rows.iter().map(|row| self.shift_stored(row));
-        let machines = (0..self.machines.len()).map(|machine| {
+        let machines = self.lasting_machines().map(|machine| {
             let (wake, shift) = (
-                self.wake_machine(machine, &marker),
+                self.may_sleep(machine)
+                    .then(|| self.wake_machine(machine, &marker)),
                 self.shift_machine(machine, &marker),
             );
             quote!(#wake #shift)
@@ -98,6 +99,15 @@ impl Emitter<'_> {
 
             #(#machines)*
         }
+    }
+
+    /// Whether `wake` can reach a machine: it stops at a node that a reactive one watches.
+    fn may_sleep(&self, machine: usize) -> bool {
+        let above = |&machine: &usize| {
+            (machine != 0).then(|| &self.rows[self.rows[self.machines[machine].root].parent])
+        };
+        std::iter::successors(above(&machine), |row| above(&row.machine))
+            .all(|row| !row.situation.watched)
     }
 
     fn wake_machine(&self, index: usize, marker: &TokenStream) -> TokenStream {
@@ -126,7 +136,7 @@ impl Emitter<'_> {
             let tags = slot.users.iter().map(|&user| &self.rows[user].tags).filter(|tags| !tags.is_empty());
             let (tags, field): (Vec<_>, _) = (tags.map(range_pattern).collect(), slot_field(index));
             (!tags.is_empty()).then(|| {
-                quote!(let __wake = if let #(#tags)|* = __bt::tag(__m) { __bt::min(__wake, __bt::timer::wake(__m.#field)) } else { __wake };)
+                quote!(let __wake = if let #(#tags)|* = __m.__tag() { __bt::min(__wake, __bt::timer::wake(__m.#field)) } else { __wake };)
             })
         });
         quote! {
@@ -159,9 +169,8 @@ impl Emitter<'_> {
             self.match_branches(row, &quote!(&)),
             &self.signatures.store_arguments,
         );
-        let branches = self.branches(row).map(|(child, machine)| {
-            let wake = function("wake", child.id);
-            quote!(if __bt::running(&#machine) { __wake = __bt::min(__wake, Self::#wake(&#machine, #stores, __context)); })
+        let branches = self.lasting_branches(row).map(|(child, machine)| { let wake = function("wake", child.id);
+            quote!(if #machine.__tag() > 2 { __wake = __bt::min(__wake, Self::#wake(&#machine, #stores, __context)); })
         });
         Some(
             quote!(#pattern => { #bind let mut __wake = __bt::Wake::OnEvent; #(#branches)* #answer }),
@@ -212,7 +221,7 @@ impl Emitter<'_> {
             let shift = function("shift", child.id);
             quote!(Self::#shift(&mut #machine, __shift, __context);)
         };
-        self.branches(row).map(shift).collect()
+        self.lasting_branches(row).map(shift).collect()
     }
 
     /// Shifts what a node keeps outside the machines, whether or not it is running.

@@ -333,16 +333,21 @@ impl Emitter<'_> {
         let never = self
             .marker()
             .map(|_| quote!(#state::__Never(__never, _) => match __never {},));
+        // A call, as in a debug build each assignment would take a stack slot of the enum's size.
+        let inherent = self.impl_for(None, outer.as_ref().unwrap_or(state));
+        let clear = (!places.is_empty()).then(
+            || quote!(#inherent { #[inline] fn __clear(&mut self) { #own = #state::Idle; } }),
+        );
         quote! {
+            #clear
             #head {
 
-                const ROWS: &'static [u32] = &[__bt::NO_NODE, __bt::NO_NODE, __bt::NO_NODE, #(#rows),*];
+                const ROWS: &'static [u32] = &[#(#rows),*];
                 #[inline]
-                fn tag(&self) -> u32 {
+                fn __tag(&self) -> u32 {
                     match #own { #state::Idle => 0, #state::Succeeded => 1, #state::Failed => 2, #(#tags,)* #never }
                 }
-                #[inline]
-                fn clear(&mut self) { #own = #state::Idle; }
+
             }
         }
     }

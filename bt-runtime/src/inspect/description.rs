@@ -1,4 +1,5 @@
-use super::{Kind, Node};
+use super::Node;
+use super::rows::{Row, Rows};
 
 /// A tree whose nodes are known at compile time: every tree that the macro generates.
 #[diagnostic::on_unimplemented(
@@ -24,34 +25,11 @@ pub trait Describe {
 pub struct Description {
     name: &'static str,
     file: &'static str,
-    rows: &'static [Row],
+    rows: Rows,
     /// By the row of their node.
     subtrees: &'static [(u32, &'static Description)],
     node_count: u32,
     fingerprint: u64,
-}
-
-/// One of a tree's own nodes. `links` is its parent's row, the row after its last descendant,
-/// its depth and its line; the root is its own parent. An empty `file` is the tree's.
-#[doc(hidden)]
-#[derive(Debug)]
-pub struct Row {
-    pub kind: Kind,
-    pub links: [u32; 4],
-    pub named: bool,
-    pub label: &'static str,
-    pub source: &'static str,
-    pub file: &'static str,
-}
-
-impl Row {
-    pub(crate) const fn parent(&self) -> u32 {
-        self.links[0]
-    }
-
-    pub(crate) const fn end(&self) -> u32 {
-        self.links[1]
-    }
 }
 
 /// Builds a [`Description`]. `shape` is the fingerprint of the tree without its subtrees.
@@ -60,10 +38,10 @@ pub const fn describe(
     name: &'static str,
     file: &'static str,
     shape: u64,
-    rows: &'static [Row],
+    rows: Rows,
     subtrees: &'static [(u32, &'static Description)],
 ) -> Description {
-    let mut node_count = rows[0].end();
+    let mut node_count = rows.get(0).end;
     let mut fingerprint = shape;
     let mut index = 0;
     while index < subtrees.len() {
@@ -164,29 +142,22 @@ impl Scope {
         }
     }
 
-    pub(crate) fn row(self, row: u32) -> &'static Row {
-        &self.description.rows[row as usize]
+    pub(crate) fn row(self, row: u32) -> Row {
+        self.description.rows.get(row)
     }
 
     pub(crate) fn node(self, row: u32) -> Node<'static> {
-        let Row {
-            kind,
-            links: [parent, _, depth, line],
-            named,
-            label,
-            source,
-            file,
-        } = *self.row(row);
+        let (own, [label, source, file]) = (self.row(row), self.description.rows.texts(row));
         Node {
             id: self.id(row),
             parent: if row == 0 {
                 self.owner()
             } else {
-                Some(self.id(parent))
+                Some(self.id(own.parent))
             },
-            depth: self.depth + depth,
-            kind,
-            name: named.then_some(label),
+            depth: self.depth + own.depth,
+            kind: own.kind,
+            name: own.named.then_some(label),
             label,
             source,
             file: if file.is_empty() {
@@ -194,7 +165,7 @@ impl Scope {
             } else {
                 file
             },
-            line,
+            line: own.line,
         }
     }
 

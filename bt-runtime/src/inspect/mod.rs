@@ -16,6 +16,7 @@ pub(crate) mod description;
 mod node;
 mod observer;
 mod path;
+pub(crate) mod rows;
 
 use core::fmt::Debug;
 

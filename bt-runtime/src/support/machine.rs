@@ -4,56 +4,29 @@
 //! child of a `parallel` or a `custom`. Tags 0, 1 and 2 are `Idle`, `Succeeded` and `Failed`; the
 //! places where it can be suspended follow in source order, so those under a node are a range.
 
-use super::{NO_NODE, Probe, Scope};
+use super::{NO_NODE, Scope};
 use crate::Status::{self, Failure, Running, Success};
 
-const SUCCEEDED: u32 = 1;
-const FAILED: u32 = 2;
+pub(super) const SUCCEEDED: u32 = 1;
+pub(super) const FAILED: u32 = 2;
 
-pub trait Machine: Sized {
-    /// The row of each place's node, by tag; [`NO_NODE`] where no node is running.
+/// Its methods are in scope around users' expressions, hence their names.
+pub trait Machine {
+    /// The row of each place's node, in the order of their tags; [`NO_NODE`] for a pending event.
     const ROWS: &'static [u32];
 
-    fn tag(&self) -> u32;
-    /// Drops the running leaf, and leaves the counters.
-    fn clear(&mut self);
+    fn __tag(&self) -> u32;
 }
 
-#[inline]
-pub fn tag(machine: &impl Machine) -> u32 {
-    machine.tag()
-}
-
-#[inline]
-pub fn clear(machine: &mut impl Machine) {
-    machine.clear();
-}
-
-#[inline]
-pub fn running(machine: &impl Machine) -> bool {
-    machine.tag() > FAILED
-}
-
-#[inline]
-pub fn succeeded(machine: &impl Machine) -> bool {
-    machine.tag() == SUCCEEDED
-}
-
-#[inline]
-pub fn failed(machine: &impl Machine) -> bool {
-    machine.tag() == FAILED
-}
-
-/// Whether the machine is suspended at a tag from `first` to `last`.
-#[inline]
-pub fn within(machine: &impl Machine, first: u32, last: u32) -> bool {
-    machine.tag().wrapping_sub(first) <= last - first
-}
-
+/// The row of the running place.
 #[inline]
 pub fn row<M: Machine>(machine: &M) -> u32 {
-    M::ROWS
-        .get(machine.tag() as usize)
+    row_at(M::ROWS, machine.__tag())
+}
+
+#[inline]
+fn row_at(rows: &[u32], tag: u32) -> u32 {
+    rows.get(tag.wrapping_sub(FAILED + 1) as usize)
         .copied()
         .unwrap_or(NO_NODE)
 }
@@ -61,37 +34,11 @@ pub fn row<M: Machine>(machine: &M) -> u32 {
 /// The last tick's result. An event that waits for its first tick has halted the tree.
 #[inline]
 pub fn status(machine: &impl Machine) -> Option<Status> {
-    match machine.tag() {
+    match machine.__tag() {
         SUCCEEDED => Some(Success),
         FAILED => Some(Failure),
         _ => (row(machine) != NO_NODE).then_some(Running),
     }
-}
-
-/// Takes the result of a place that was resumed, and leaves the place if it finished.
-#[inline]
-pub fn settle<P: Probe>(
-    machine: &mut impl Machine,
-    probe: &mut P,
-    status: Status,
-) -> (u32, Status) {
-    let tag = machine.tag();
-    if P::ACTIVE {
-        probe.result(row(machine), status);
-    }
-    if !matches!(status, Running) {
-        machine.clear();
-    }
-    (tag, status)
-}
-
-/// Takes the result of a whole machine's tick.
-#[inline]
-pub fn ticked<P: Probe>(status: Status, machine: &impl Machine, probe: &mut P) -> Status {
-    if P::ACTIVE && matches!(status, Running) {
-        probe.suspended(row(machine));
-    }
-    status
 }
 
 /// Visits the running place, unless something `deeper` in it is running. Returns whether either is.

@@ -9,6 +9,7 @@ mod children;
 pub mod draw;
 mod machine;
 mod outcome;
+mod parallel;
 mod probe;
 mod subtree;
 pub mod timer;
@@ -29,6 +30,7 @@ pub use bt_macros::compile;
 pub use children::{Kids, Request};
 pub use machine::*;
 pub use outcome::{Exit, InstantOutcome, Outcome, enclose, highest};
+pub use parallel::Tally;
 pub use probe::{NO_NODE, Probe, Silent, Watch};
 pub use subtree::{Look, Subtree};
 pub use variables::{Show, ShowDebug, ShowOpaque};
@@ -37,7 +39,8 @@ pub use crate::__behavior_tree_expression as expression;
 pub use crate::Status::{self, Failure, Running, Success};
 #[cfg(feature = "files")]
 pub use crate::files::support::WiredControl;
-pub use crate::inspect::description::{Row, Scope, describe};
+pub use crate::inspect::description::{Scope, describe};
+pub use crate::inspect::rows::Rows;
 pub use crate::inspect::{Describe, Description, Inspect, Kind, Node, Observer, VariableVisitor};
 #[cfg(feature = "serde")]
 pub use crate::save::support as save;

@@ -3,7 +3,7 @@
 //! Nodes such as `sequence` and `invert` compile to no code, so they cannot report. [`Watch`] works
 //! out their starts and results from their children's and from the tree's description.
 
-use super::Scope;
+use super::{Machine, Scope, row};
 use crate::Status::{self, Failure, Running, Success};
 use crate::inspect::{Description, Kind, Observer};
 
@@ -27,6 +27,16 @@ pub trait Probe {
     fn enter(&mut self, row: u32) -> Self::Scope;
     /// Moves to `scope`, and returns the scope that it left.
     fn switch(&mut self, scope: Self::Scope) -> Self::Scope;
+
+    /// The machine's running place was resumed. Returns `status`.
+    #[inline]
+    fn resumed(&mut self, machine: &impl Machine, status: Status) -> Status {
+        if Self::ACTIVE {
+            self.result(row(machine), status)
+        } else {
+            status
+        }
+    }
 
     /// A node started and finished at once. Returns `succeeded`.
     #[inline]
@@ -79,7 +89,7 @@ impl<'a, O> Watch<'a, O> {
     }
 
     fn parent(&self, row: u32) -> Option<(u32, Kind)> {
-        let parent = self.scope.row(row).parent();
+        let parent = self.scope.row(row).parent;
         (row != 0).then(|| (parent, self.scope.row(parent).kind))
     }
 
@@ -89,21 +99,27 @@ impl<'a, O> Watch<'a, O> {
         (!matches!(kind, Kind::Parallel | Kind::ParallelEach | Kind::Custom)).then_some(parent)
     }
 
-    /// The parent, if it has no code of its own and starts when this child does.
+    /// The parent, if it does not report its start, and starts when this child does.
     fn silent_starter(&self, row: u32) -> Option<u32> {
         match self.parent(row)? {
             (parent, Kind::Sequence | Kind::Selector) => (parent + 1 == row).then_some(parent),
-            (parent, Kind::Invert | Kind::ForceSuccess | Kind::ForceFailure | Kind::Events) => {
-                Some(parent)
-            }
+            (
+                parent,
+                Kind::Invert
+                | Kind::ForceSuccess
+                | Kind::ForceFailure
+                | Kind::Finally
+                | Kind::Timeout
+                | Kind::Events,
+            ) => Some(parent),
             _ => None,
         }
     }
 
-    /// The parent and its result, if it has no code after this child and ends when the child does.
+    /// The parent and its result, if it does not report that, and ends when the child does.
     fn silent_finisher(&self, row: u32, status: Status) -> Option<(u32, Status)> {
         let (parent, kind) = self.parent(row)?;
-        let is_last = self.scope.row(row).end() == self.scope.row(parent).end();
+        let is_last = self.scope.row(row).end == self.scope.row(parent).end;
         let result = match kind {
             _ if status == Running => return None,
             Kind::Sequence if status == Failure || is_last => status,
@@ -118,6 +134,10 @@ impl<'a, O> Watch<'a, O> {
             | Kind::Random
             | Kind::Utility
             | Kind::ReactiveUtility
+            | Kind::Finally
+            | Kind::Timeout
+            | Kind::Cooldown
+            | Kind::Once
             | Kind::Events => status,
             _ => return None,
         };
@@ -154,8 +174,7 @@ impl<O: Observer> Probe for Watch<'_, O> {
 
     fn halted(&mut self, row: u32, asker: u32) {
         let mut next = (row != NO_NODE).then_some(row);
-        while let Some(row) = next.filter(|&row| !(row..self.scope.row(row).end()).contains(&asker))
-        {
+        while let Some(row) = next.filter(|&row| !(row..self.scope.row(row).end).contains(&asker)) {
             self.observer.halt(self.scope.node(row));
             next = self.parent_in_machine(row);
         }

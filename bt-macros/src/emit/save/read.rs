@@ -180,7 +180,7 @@ impl Emitter<'_> {
                     .unzip();
                 // A running parallel has started every child, and waits for at least one.
                 let fits = (!matches!(kind, Kind::Custom(_))).then(|| {
-                    require(row, &quote!(![#(__bt::tag(&#machines)),*].contains(&0) && [#(__bt::running(&#machines)),*].contains(&true)))
+                    require(row, &quote!(![#(#machines.__tag()),*].contains(&0) && [#(#machines.__tag() > 2),*].contains(&true)))
                 });
                 let (ty, state) = (
                     self.branches_type(row),

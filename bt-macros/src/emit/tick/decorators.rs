@@ -14,20 +14,19 @@ use crate::layout::{Row, Step};
 use crate::syntax::Number;
 
 impl Body<'_> {
-    /// Adds the block that reports the node's start, does `code`, and goes on to the child, whose
-    /// start label it returns.
-    fn open(&mut self, row: &Row, start: Label, code: &TokenStream) -> Label {
+    /// Adds the block that does `code` and goes on to the child, whose start label it returns.
+    fn open(&mut self, start: Label, code: &TokenStream) -> Label {
         let begin = self.flow.label();
-        let (report, goto) = (Self::report_start(row), self.flow.goto(begin));
-        self.flow.block(start, quote!(#report #code #goto));
+        let goto = self.flow.goto(begin);
+        self.flow.block(start, quote!(#code #goto));
         begin
     }
 
     /// Adds the blocks at `ends` that do `code` for the child's result, and pass that result on.
-    fn close(&mut self, row: &Row, ends: Exits, exits: Exits, code: impl Fn(bool) -> TokenStream) {
+    fn close(&mut self, ends: Exits, exits: Exits, code: impl Fn(bool) -> TokenStream) {
         for succeeded in [true, false] {
-            let (code, finish) = (code(succeeded), self.finish(row, succeeded, exits));
-            self.flow.block(ends.on(succeeded), quote!(#code #finish));
+            let (code, goto) = (code(succeeded), self.flow.goto(exits.on(succeeded)));
+            self.flow.block(ends.on(succeeded), quote!(#code #goto));
         }
     }
 
@@ -42,10 +41,11 @@ impl Body<'_> {
         exits: Exits,
     ) {
         let succeeds_at_last = passes != Passes::Retry;
-        let (mut counting, mut last_pass) = (TokenStream::new(), None);
+        let (mut counting, mut last_pass) = (Self::report_start(row), None);
         if let Some(count) = count {
             let ty = matches!(count, Number::Computed(_))
                 .then(|| quote_spanned!(at(row.node.span.span)=> : u32));
+            let may_be_zero = count.literal().is_none_or(|count| count == 0);
             let (count, take) = (
                 self.emitter.number(row, count),
                 self.take_slots(row, &[quote!(__count)]),
@@ -55,10 +55,11 @@ impl Body<'_> {
                 self.release_slots(row),
                 self.finish(row, succeeds_at_last, exits),
             );
-            counting = quote!(let __count #ty = #count; if __count == 0 { #finish } #take);
+            let no_pass = may_be_zero.then(|| quote!(if __count == 0 { #finish }));
+            counting.extend(quote!(let __count #ty = #count; #no_pass #take));
             last_pass = Some(quote!(if #slot <= 1 { #release #finish } #slot -= 1;));
         }
-        let begin = self.open(row, start, &counting);
+        let begin = self.open(start, &counting);
         let again = self.flow.label();
         let stops = if passes == Passes::Loop {
             again
@@ -93,7 +94,7 @@ impl Body<'_> {
             );
             self.flow.block(stops, quote!(#release #finish));
         }
-        self.resume_with(row, &quote!(__bt::clear(__m); #goto));
+        self.resume_with(row, &quote!(__m.__clear(); #goto));
     }
 
     pub(super) fn timeout(
@@ -111,21 +112,24 @@ impl Body<'_> {
         );
         let take = self.take_slots(row, &[quote!(__deadline)]);
         let begin = self.open(
-            row,
             start,
             &quote!(let __deadline = __bt::timer::after(#span, #now); #take),
         );
         let (watch, ends) = (self.flow.label(), self.exits());
-        let (halt, fail) = (self.emitter.halt_for(row), self.flow.goto(ends.failure));
+        let (halt, fail, id) = (
+            self.emitter.halt_for(row),
+            self.flow.goto(ends.failure),
+            number(row.id),
+        );
         self.watched_from(
             child,
             watch,
-            quote!(if __bt::timer::is_over(#slot, #now) { #halt #fail }),
+            quote!(if __bt::timer::is_over(#slot, #now) { #halt __probe.result(#id, __bt::Failure); #fail }),
             begin,
             ends,
         );
         let release = self.release_slots(row);
-        self.close(row, ends, exits, |_| release.clone());
+        self.close(ends, exits, |_| release.clone());
         self.resume_at(row.tags.clone(), watch);
     }
 
@@ -144,15 +148,14 @@ impl Body<'_> {
             memory_field(row),
             self.exits(),
         );
-        let fail = self.flow.goto(ends.failure);
+        let (report, fail) = (Self::report_start(row), self.finish(row, false, exits));
         let begin = self.open(
-            row,
             start,
-            &quote!(if !__bt::timer::is_over(__memory.#field, #now) { #fail }),
+            &quote!(#report if !__bt::timer::is_over(__memory.#field, #now) { #fail }),
         );
         self.step(child, begin, ends);
         let rest = quote!(__memory.#field = __bt::timer::after(#span, #now););
-        self.close(row, ends, exits, |succeeded| {
+        self.close(ends, exits, |succeeded| {
             if succeeded {
                 rest.clone()
             } else {
@@ -163,12 +166,15 @@ impl Body<'_> {
 
     pub(super) fn once(&mut self, row: &Row, child: &Step, start: Label, exits: Exits) {
         let (field, ends) = (memory_field(row), self.exits());
-        let (success, failure) = (self.flow.goto(ends.success), self.flow.goto(ends.failure));
-        let recall = quote!(match __memory.#field { __bt::Some(true) => #success, __bt::Some(false) => #failure, __bt::None => {} });
-        let begin = self.open(row, start, &recall);
+        let (report, success, failure) = (
+            Self::report_start(row),
+            self.finish(row, true, exits),
+            self.finish(row, false, exits),
+        );
+        let recall = quote!(#report match __memory.#field { __bt::Some(true) => { #success } __bt::Some(false) => { #failure } __bt::None => {} });
+        let begin = self.open(start, &recall);
         self.step(child, begin, ends);
         self.close(
-            row,
             ends,
             exits,
             |succeeded| quote!(__memory.#field = __bt::Some(#succeeded);),
@@ -176,12 +182,8 @@ impl Body<'_> {
     }
 
     pub(super) fn finally(&mut self, row: &Row, child: &Step, start: Label, exits: Exits) {
-        let (begin, ends, call) = (
-            self.open(row, start, &TokenStream::new()),
-            self.exits(),
-            self.emitter.call_finally(row),
-        );
-        self.step(child, begin, ends);
-        self.close(row, ends, exits, |_| call.clone());
+        let (ends, call) = (self.exits(), self.emitter.call_finally(row));
+        self.step(child, start, ends);
+        self.close(ends, exits, |_| call.clone());
     }
 }

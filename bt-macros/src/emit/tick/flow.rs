@@ -53,6 +53,10 @@ impl Flow {
         }
     }
 
+    pub(super) fn is_reached(&self, label: Label) -> bool {
+        self.reached[label.0]
+    }
+
     /// Adds a block. `code` must end in a jump or a `return`. The first block is the entry.
     pub(super) fn block(&mut self, label: Label, code: TokenStream) {
         self.blocks.push((label, code));

@@ -6,8 +6,9 @@ use quote::{format_ident, quote, quote_spanned};
 
 use super::flow::Label;
 use super::resume::Resume;
-use super::{Body, Exits, return_running};
+use super::{Body, Exits};
 use crate::emit::names::{function, leaf_class};
+use crate::emit::signatures::Signatures;
 use crate::emit::{at, number};
 use crate::layout::Row;
 use crate::syntax::{Effect, Expr, Kind, Value, expressions};
@@ -60,61 +61,72 @@ impl Body<'_> {
     }
 
     pub(super) fn leaf(&mut self, row: &Row, value: &Value, start: Label, exits: Exits) {
-        let emitter = self.emitter;
-        let (build, action, displace) = (
+        let (build, starter, id) = (
             self.bind_argument(row, &quote!(mut __leaf)),
-            emitter.as_action(value),
-            self.displace(row),
-        );
-        let (starter, id, ctx, lent) = (
             self.starter(row, value),
             number(row.id),
-            &emitter.names.context,
-            &emitter.signatures.lent_arguments,
         );
-        let suspend = self.suspend(row, Some(quote!(__leaf)));
+        let (own, arguments) = (
+            row.situation.displacing.then(|| quote!(__m,)),
+            &self.emitter.signatures.arguments,
+        );
+        let occupy = self.occupy(row, Some(quote!(__leaf)));
         let run = self.branch_on(
-            &quote!(Self::#starter(&mut __leaf, #id, __memory, #ctx, __probe)),
-            &suspend,
+            &quote!(Self::#starter(&mut __leaf, #id, #own #arguments, __outer)),
+            &occupy,
             exits,
         );
-        self.flow.block(
-            start,
-            quote!(#build if #action::exclusive(&__leaf) { #displace __outer(#lent); } #run),
-        );
+        self.flow.block(start, quote!(#build #run));
         self.resumes.push(Resume::Leaf(row.id, exits));
     }
 
-    /// The function that starts a leaf of this class and gives it its first tick.
+    /// The function that gives a leaf of this class its start and its first tick, and halts what
+    /// it displaces. rustc checks it once, and the optimiser copies it to each leaf.
     fn starter(&mut self, row: &Row, value: &Value) -> Ident {
         let emitter = self.emitter;
+        let own = row.situation.displacing.then_some(self.machine);
         let write = || {
-            let (name, ty, world) = (
+            let Signatures {
+                stores,
+                world,
+                outer,
+                lent_arguments,
+                ..
+            } = &emitter.signatures;
+            let (name, ty, machine) = (
                 function("start", row.id),
                 &value.ty,
-                &emitter.signatures.world,
+                own.map(|own| emitter.machine_type(own)).into_iter(),
             );
-            let (memory, arguments) = (&emitter.names.memory, &emitter.names.arguments);
-            let params =
-                quote!(__leaf: &mut #ty, __row: u32, __memory: &mut #memory #arguments, #world);
+            let params = quote!(__leaf: &mut #ty, __row: u32, #(__m: &mut #machine,)* #stores, #world, #outer);
             let (head, action, context) = (
                 emitter.probed_fn(&name, &params, &quote!(__bt::Status)),
                 emitter.as_action(value),
                 emitter.context_for(value),
             );
+            let halt = own.map(|own| function("halt", emitter.machines[own].root));
+            let halt = halt.map(
+                |halt| quote!(if __m.__tag() > 2 { Self::#halt(__m, #lent_arguments, __row); }),
+            );
+            let halt_if_running = halt
+                .as_ref()
+                .map(|halt| quote!(if let __bt::Running = __status { #halt }));
             self.functions.code.extend(quote! {
-                #[inline]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 #head {
+                    if #action::exclusive(__leaf) { #halt __outer.__displace(#lent_arguments); }
                     __probe.start(__row);
                     #action::start(__leaf, #context);
-                    __probe.result(__row, #action::tick(__leaf, #context))
+                    let __status = __probe.result(__row, #action::tick(__leaf, #context));
+                    #halt_if_running
+                    __status
                 }
             });
             name
         };
         self.functions
             .starters
-            .entry(leaf_class(row).unwrap_or_default())
+            .entry((leaf_class(row).unwrap_or_default(), own))
             .or_insert_with(write)
             .clone()
     }
@@ -175,13 +187,10 @@ impl Body<'_> {
             number(row.id),
         );
         self.flow.block(start, quote!(#report #goto));
-        let run = self.branch_on(
-            &quote!(__probe.result(#id, __status)),
-            &self.suspend(row, None),
-            exits,
-        );
+        let suspend = self.suspend(row, None);
+        let run = self.branch_on(&quote!(__probe.result(#id, __status)), &suspend, exits);
         self.flow.block(label, quote!(#poll #run));
-        self.resume_with(row, &quote!(__bt::clear(__m); #goto));
+        self.resume_with(row, &quote!(__m.__clear(); #goto));
     }
 
     pub(super) fn constant(&mut self, row: &Row, status: Status, start: Label, exits: Exits) {
@@ -189,7 +198,7 @@ impl Body<'_> {
         let code = if status == Status::Running {
             let (result, running, suspend) = (
                 quote!(__probe.result(#id, __bt::Running);),
-                return_running(),
+                self.running(),
                 self.suspend(row, None),
             );
             self.resume_with(row, &quote!(#result #running));
@@ -214,7 +223,7 @@ impl Body<'_> {
         );
         let (result, running, suspend) = (
             quote!(__probe.result(#id, __bt::Running);),
-            return_running(),
+            self.running(),
             self.suspend(row, None),
         );
         let code = quote! {
@@ -224,6 +233,6 @@ impl Body<'_> {
             #result #suspend
         };
         self.flow.block(start, code);
-        self.resume_with(row, &quote!(if !__bt::timer::is_over(#slot, #now) { #result #running } #slot = __bt::timer::OVER; __bt::clear(__m); #finish));
+        self.resume_with(row, &quote!(if !__bt::timer::is_over(#slot, #now) { #result #running } #slot = __bt::timer::OVER; __m.__clear(); #finish));
     }
 }

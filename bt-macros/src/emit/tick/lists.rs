@@ -6,7 +6,7 @@ use quote::quote;
 
 use super::flow::Label;
 use super::resume::Resume;
-use super::{Body, Exits, return_running, status};
+use super::{Body, Exits, status};
 use crate::emit::names::memory_field;
 use crate::emit::number;
 use crate::layout::{Row, Step};
@@ -170,7 +170,7 @@ impl Body<'_> {
             .collect();
         let (goes_on, running, release) = (
             status(goal == Goal::All),
-            return_running(),
+            self.running(),
             self.release_slots(row),
         );
         let (through, cut_short) = (
@@ -202,7 +202,7 @@ impl Body<'_> {
             let begin = self.flow.label();
             let goto = self.flow.goto(begin);
             self.resumes
-                .push(Resume::Arm(quote!(#pending => { __bt::clear(__m); #goto })));
+                .push(Resume::Arm(quote!(#pending => { __m.__clear(); #goto })));
             self.step(step, begin, exits);
         }
     }

@@ -56,17 +56,13 @@ fn status(succeeded: bool) -> TokenStream {
     }
 }
 
-fn return_running() -> TokenStream {
-    quote!(return __bt::Exit(__bt::Running))
-}
-
 /// The functions written so far.
 #[derive(Default)]
 struct Functions {
     code: TokenStream,
     parts: usize,
-    /// The function that starts each class of leaf.
-    starters: HashMap<(String, Vec<(Ident, bool)>), Ident>,
+    /// The function that starts each class of leaf; apart for each machine in which it displaces.
+    starters: HashMap<(super::names::LeafClass, Option<usize>), Ident>,
 }
 
 /// One function in the making.
@@ -76,6 +72,8 @@ struct Body<'a> {
     machine: usize,
     functions: &'a mut Functions,
     flow: Flow,
+    /// The block that returns `Running`.
+    suspended: Label,
     /// How to resume the places met since the last node that watches.
     resumes: Vec<Resume>,
     /// Leaves whose arguments the choice above them has evaluated.
@@ -110,19 +108,39 @@ impl Emitter<'_> {
         is_root: bool,
         functions: &mut Functions,
     ) {
-        let flow = Flow::new(step.is_oversized());
+        let mut flow = Flow::new(step.is_oversized());
+        let suspended = flow.label();
         let mut body = Body {
             emitter: self,
             rows: self.rows,
             machine,
             functions,
             flow,
+            suspended,
             resumes: Vec::new(),
             prepared: HashSet::new(),
             guards: Vec::new(),
         };
         let (entry, exits) = (body.flow.label(), body.exits());
-        body.watched(step, entry, TokenStream::new(), exits);
+        let root = &self.rows[self.machines[machine].root];
+        let parent = (is_root && root.id != 0).then(|| &self.rows[root.parent].node.kind);
+        let under_control = matches!(parent, Some(Kind::Custom(_)));
+        // A parallel ticks every child, and one that has finished changes nothing.
+        let finished = (parent.is_some() && !under_control).then(|| {
+            quote!(if let 1 | 2 = __m.__tag() {
+                return __bt::Exit(__bt::Running);
+            })
+        });
+        body.watched(step, entry, quote!(#finished), exits);
+        let report = is_root.then(|| {
+            quote!(if __P::ACTIVE {
+                __probe.suspended(__bt::row(__m));
+            })
+        });
+        if body.flow.is_reached(suspended) {
+            body.flow
+                .block(suspended, quote!(#report return __bt::Exit(__bt::Running);));
+        }
         for (succeeded, variant) in [(true, quote!(Succeeded)), (false, quote!(Failed))] {
             let (state, ty, status) = (
                 self.state(machine),
@@ -153,9 +171,7 @@ impl Emitter<'_> {
             &quote!(__m: &mut #ty, #stores, #world, #outer),
             &quote!(__bt::Exit),
         );
-        let root = &self.rows[self.machines[machine].root];
-        let under_control =
-            is_root && root.id != 0 && matches!(self.rows[root.parent].node.kind, Kind::Custom(_));
+
         // A control often ticks in a loop, out of which the optimiser would hoist every start's work.
         let inline = if under_control && !root.children.is_empty() {
             quote!(#[inline(never)])
@@ -164,7 +180,7 @@ impl Emitter<'_> {
         };
         functions
             .code
-            .extend(quote!(#inline #head { let _ = &#ctx; #code }));
+            .extend(quote!(#inline #head { let _ = #ctx; #code }));
     }
 
     /// One function each for the time and for random numbers, so that a context that lacks them
@@ -275,7 +291,8 @@ impl Body<'_> {
 
     fn call(&mut self, step: &Step, start: Label, exits: Exits) {
         let call = self.part(step);
-        let code = self.branch_on(&call, &return_running(), exits);
+        let running = self.running();
+        let code = self.branch_on(&call, &running, exits);
         self.flow.block(start, code);
         self.resume_at(step.tags(self.rows), start);
     }
@@ -295,7 +312,7 @@ impl Body<'_> {
         exits: Exits,
     ) -> TokenStream {
         let (success, failure) = (self.flow.goto(exits.success), self.flow.goto(exits.failure));
-        quote!(match #status { __bt::Success => #success, __bt::Failure => #failure, __bt::Running => { #running } })
+        quote!(match #status { __bt::Success => #success, __bt::Failure => #failure, _ => { #running } })
     }
 
     fn report_start(row: &Row) -> TokenStream {
@@ -314,15 +331,23 @@ impl Body<'_> {
     }
 
     /// Suspends the machine at a node's own place, after halting what that displaces.
-    fn suspend(&self, row: &Row, payload: Option<TokenStream>) -> TokenStream {
+    fn suspend(&mut self, row: &Row, payload: Option<TokenStream>) -> TokenStream {
+        let (displace, occupy) = (self.displace(row), self.occupy(row, payload));
+        quote!(#displace #occupy)
+    }
+
+    fn running(&mut self) -> TokenStream {
+        self.flow.goto(self.suspended)
+    }
+
+    fn occupy(&mut self, row: &Row, payload: Option<TokenStream>) -> TokenStream {
         let (state, variant, running) = (
             self.emitter.state(self.machine),
             self.emitter.own_variant(row),
-            return_running(),
+            self.running(),
         );
         let payload = payload.map(|payload| quote!((#payload)));
-        let displace = self.displace(row);
-        quote!(#displace #state = #variant #payload; #running)
+        quote!(#state = #variant #payload; #running)
     }
 
     fn displace(&self, row: &Row) -> Option<TokenStream> {
@@ -330,7 +355,7 @@ impl Body<'_> {
             .situation
             .displacing
             .then(|| self.emitter.halt_for(row))?;
-        Some(quote!(if __bt::running(__m) { #halt }))
+        Some(quote!(if __m.__tag() > 2 { #halt }))
     }
 
     fn now(&self) -> TokenStream {

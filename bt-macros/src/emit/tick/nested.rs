@@ -8,7 +8,7 @@ use quote::{format_ident, quote};
 
 use super::flow::Label;
 use super::resume::Resume;
-use super::{Body, Exits, return_running};
+use super::{Body, Exits};
 use crate::emit::names::{function, memory_field, spill_field};
 use crate::emit::signatures::Signatures;
 use crate::emit::{Emitter, number};
@@ -17,7 +17,6 @@ use crate::syntax::{Kind, Subtree, Value, expressions};
 
 /// How many nodes a `parallel` may hold and still be treated as small.
 const SMALL_PARALLEL: usize = 8;
-const FEW_CHILDREN: usize = 3;
 
 impl Body<'_> {
     /// A `parallel` or a `custom`.
@@ -88,7 +87,7 @@ impl Body<'_> {
         let resume =
             |branches| self.call_branches(row, &quote!(false), &quote!(__bt::None), &branches);
         let (suspend, arm) = if row.spilled {
-            let (suspend, call) = (self.suspend(row, None), resume(quote!(&mut __branches)));
+            let (call, suspend) = (resume(quote!(&mut __branches)), self.suspend(row, None));
             let resume = quote! {
                 let mut __branches = __bt::replace(&mut __memory.#field, #idle);
                 #call
@@ -151,17 +150,17 @@ impl Body<'_> {
             number(row.id),
             number(row.tags.start),
         );
-        let (suspend, running) = (self.suspend(row, None), return_running());
+        let (suspend, running) = (self.suspend(row, None), self.running());
         let run_code = self.branch_on(
             &quote!(__status),
             &quote!(if __resumed { #running } #suspend),
             exits,
         );
         let code = quote! {
-            let __resumed = __bt::tag(__m) == #tag;
+            let __resumed = __m.__tag() == #tag;
             let __status = Self::#name(__m, #arguments, __outer);
             __probe.result(#id, __status);
-            if __resumed && __status != __bt::Running { __bt::clear(__m); }
+            if __resumed && __status != __bt::Running { __m.__clear(); }
             #run_code
         };
         self.flow.block(run, code);
@@ -204,8 +203,7 @@ impl Emitter<'_> {
             self.as_subtree(subtree),
         );
         let halt = row.situation.displacing.then(|| self.halt_lent(row));
-        let halt =
-            halt.map(|halt| quote!(if __bt::running(__m) && __bt::tag(__m) != #tag { #halt }));
+        let halt = halt.map(|halt| quote!(if __m.__tag() > 2 && __m.__tag() != #tag { #halt }));
         let outputs = subtree.outputs.iter().map(|(theirs, ours)| {
             quote!(if __status != __bt::Running { __bt::Clone::clone_from(&mut __memory.blackboard.#ours, &__subtree.blackboard().#theirs); })
         });
@@ -218,7 +216,7 @@ impl Emitter<'_> {
                 let __status = #as_subtree::run(__subtree, #ctx, __probe, &mut |#ctx, __probe| {
                     let __inner = __probe.switch(__scope);
                     #halt
-                    __outer(#arguments);
+                    __outer.__displace(#arguments);
                     __probe.switch(__inner);
                 });
                 __probe.switch(__scope);
@@ -244,8 +242,8 @@ impl Emitter<'_> {
             let (halt, signature) = (self.halt_lent(row), &self.signatures.outer_parameters);
             quote! {
                 let __outer = &mut |#signature| {
-                    if let __bt::Some(__m) = __own.as_deref_mut() { if __bt::running(__m) { #halt } }
-                    __outer(#arguments);
+                    if let __bt::Some(__m) = __own.as_deref_mut() { if __m.__tag() > 2 { #halt } }
+                    __outer.__displace(#arguments);
                 };
             }
         });
@@ -271,7 +269,7 @@ impl Emitter<'_> {
 
     fn tick_branch(&self, child: &Row, machine: &TokenStream) -> TokenStream {
         let (tick, arguments) = (function("tick", child.id), &self.signatures.arguments);
-        quote!(__bt::ticked(Self::#tick(&mut #machine, #arguments, __outer).0, &#machine, __probe))
+        quote!(Self::#tick(&mut #machine, #arguments, __outer).0)
     }
 
     fn halt_running_branches(&self, row: &Row) -> TokenStream {
@@ -284,59 +282,31 @@ impl Emitter<'_> {
 
     fn parallel(&self, row: &Row) -> TokenStream {
         let count = row.children.len();
-        let (success, failure, waits) = match &row.node.kind {
-            Kind::Parallel { success, failure } => (
-                success.of(count),
-                failure.as_ref().map(|failure| failure.of(count)),
-                false,
-            ),
-            Kind::ParallelEach { success } => (success.of(count), None, true),
-            _ => (count, None, false),
-        };
-        let out_of_reach = (count + 1).saturating_sub(success);
-        let [success, failure, count] = [
-            success,
-            failure.map_or(out_of_reach, |failure| failure.min(out_of_reach)),
-            count,
-        ]
-        .map(number);
-        let machines: Vec<TokenStream> = self.branches(row).map(|(_, machine)| machine).collect();
-        let tally = quote! {
-            __succeeded = 0 #(+ __bt::succeeded(&#machines) as u32)*;
-            __failed = 0 #(+ __bt::failed(&#machines) as u32)*;
-        };
-        // A few children are counted when one finishes, which costs a running tick nothing.
-        let (first, on_success, on_failure) = if machines.len() <= FEW_CHILDREN && !waits {
-            (quote!(), tally.clone(), tally)
-        } else {
-            let first = quote!(#(__succeeded += __bt::succeeded(&#machines) as u32; __failed += __bt::failed(&#machines) as u32;)*);
-            (first, quote!(__succeeded += 1;), quote!(__failed += 1;))
-        };
-        let decide = (!waits)
-            .then(|| quote!(if __succeeded >= #success || __failed >= #failure { break 'decided }));
-        let ticks = self.branches(row).map(|(child, machine)| {
-            let tick = self.tick_branch(child, &machine);
-            quote! {
-                if __starting || __bt::running(&#machine) {
-                    match #tick {
-                        __bt::Success => { #on_success #decide }
-                        __bt::Failure => { #on_failure #decide }
-                        __bt::Running => {}
-                    }
-                }
+        let (success, failure) = match &row.node.kind {
+            Kind::Parallel { success, failure } => {
+                let out_of_reach = (count + 1).saturating_sub(success.of(count));
+                let failure = number(
+                    failure
+                        .as_ref()
+                        .map_or(out_of_reach, |failure| failure.of(count).min(out_of_reach)),
+                );
+                (success.of(count), quote!(__bt::Some(#failure)))
             }
-        });
-        let run = if waits {
-            quote!(#(#ticks)* if __succeeded + __failed < #count { return __bt::Exit(__bt::Running) })
-        } else {
-            let halt = self.halt_running_branches(row);
-            quote!('decided: { #(#ticks)* return __bt::Exit(__bt::Running) } #halt)
+            Kind::ParallelEach { success } => (success.of(count), quote!(__bt::None)),
+            _ => (count, quote!(__bt::None)),
         };
+        let ticks = self
+            .branches(row)
+            .map(|(child, machine)| self.tick_branch(child, &machine));
+        let (success, halt) = (number(success), self.halt_running_branches(row));
         quote! {
-            let (mut __succeeded, mut __failed) = (0_u32, 0_u32);
-            #first
-            #run
-            __bt::Exit(if __succeeded >= #success { __bt::Success } else { __bt::Failure })
+            let mut __tally = __bt::Tally::new(__branches, #success, #failure);
+            'decided: {
+                #(if __tally.decides(#ticks, __branches) { break 'decided })*
+                return __bt::Exit(__bt::Running);
+            }
+            #halt
+            __bt::Exit(__tally.status())
         }
     }
 
@@ -370,13 +340,14 @@ impl Emitter<'_> {
         };
         let running = self
             .branches(row)
-            .map(|(_, machine)| quote!(__bt::running(&#machine)));
+            .map(|(_, machine)| quote!(#machine.__tag() > 2));
         let requests = self.branches(row).map(|(child, machine)| {
             let (position, tick, halt) = (number(child.position), self.tick_branch(child, &machine), function("halt", child.id));
             let (first, end) = (number(child.id), number(child.end));
+            let halt = (!child.tags.is_empty()).then(|| quote!((__bt::Request::Halt, #position) => Self::#halt(&mut #machine, #lent_arguments, __bt::NO_NODE),));
             quote! {
                 (__bt::Request::Tick, #position) => __status = #tick,
-                (__bt::Request::Halt, #position) => Self::#halt(&mut #machine, #lent_arguments, __bt::NO_NODE),
+                #halt
                 (__bt::Request::Reset, #position) => Self::__forget(#store_arguments, #first..#end),
             }
         });

@@ -9,7 +9,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::flow::Label;
-use super::{Body, Exits, return_running};
+use super::{Body, Exits};
 use crate::emit::names::range_pattern;
 use crate::emit::{Emitter, number};
 use crate::layout::{Row, Step};
@@ -85,7 +85,7 @@ impl Body<'_> {
         if jumps.is_empty() {
             quote!(#by_place #start)
         } else {
-            quote!(#by_place match __bt::tag(__m) { #(#jumps)* _ => #start })
+            quote!(#by_place match __m.__tag() { #(#jumps)* _ => #start })
         }
     }
 
@@ -108,18 +108,31 @@ impl Body<'_> {
 
     /// Goes on from whichever of `places` was resumed and gave `__status`.
     pub(super) fn settle(&mut self, places: &[(&Row, Exits)]) -> TokenStream {
-        let mut arms = TokenStream::new();
-        for (index, (row, exits)) in places.iter().enumerate() {
-            let tag = number(row.tags.start);
-            let tag = if index + 1 == places.len() {
-                quote!(_)
-            } else {
-                quote!(#tag)
-            };
-            let (success, failure) = (self.flow.goto(exits.success), self.flow.goto(exits.failure));
-            arms.extend(quote!((#tag, __bt::Success) => #success, (#tag, _) => #failure,));
-        }
-        let running = return_running();
-        quote!(match __bt::settle(__m, __probe, __status) { (_, __bt::Running) => #running, #arms })
+        let [success, failure] = [true, false].map(|succeeded| {
+            let gotos: Vec<TokenStream> = places
+                .iter()
+                .map(|(_, exits)| self.flow.goto(exits.on(succeeded)))
+                .collect();
+            let tags = places.iter().map(|(row, _)| number(row.tags.start));
+            match gotos.as_slice() {
+                [only] => only.clone(),
+                [earlier @ .., last] => {
+                    let arms =
+                        std::iter::zip(tags, earlier).map(|(tag, goto)| quote!(#tag => #goto,));
+                    quote!(match __tag { #(#arms)* _ => #last })
+                }
+                [] => TokenStream::new(),
+            }
+        });
+        let (id, running) = (number(places[0].0.id), self.running());
+        let (report, tag) = if places.len() == 1 {
+            (quote!(__probe.result(#id, __status)), None)
+        } else {
+            (
+                quote!(__probe.resumed(__m, __status)),
+                Some(quote!(let __tag = __m.__tag();)),
+            )
+        };
+        quote!(if let __bt::Running = #report { #running } #tag __m.__clear(); if let __bt::Success = __status { #success } #failure)
     }
 }

@@ -47,7 +47,7 @@ impl Body<'_> {
                 slot_type(self.emitter.machines[self.machine].slots[slot].ty),
             );
             match self.kept(row, slot) {
-                Some(kept) => quote!(__m.#field = if __bt::running(__m) { #kept } else { #zero };),
+                Some(kept) => quote!(__m.#field = if __m.__tag() > 2 { #kept } else { #zero };),
                 None => quote!(__m.#field = #zero;),
             }
         };
