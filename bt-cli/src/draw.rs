@@ -8,6 +8,9 @@ use bt_tools::{Outline, OutlineError};
 
 use crate::{Failure, output};
 
+/// How many trees are drawn at once.
+const MAX_TREES: usize = 100;
+
 #[derive(clap::Args)]
 pub(crate) struct Draw {
     /// The tree file
@@ -58,6 +61,12 @@ impl Draw {
                 .outermost()
                 .map(|tree| Some(tree.name.as_str()))
                 .collect();
+        }
+        if names.len() > MAX_TREES {
+            return Err(Failure::Usage(format!(
+                "this file has {} trees: name one with `--tree`",
+                names.len()
+            )));
         }
         let mut outlines = Vec::new();
         if document.trees.is_empty() && self.tree.is_none() {

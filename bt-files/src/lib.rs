@@ -44,6 +44,7 @@ pub use model::{
     Comparison, Effect, Expr, Files, Kind, Level, Node, Operation, Origin, Pattern, Scale, Setting,
     SubtreeUse, Tree, Type, UserNode, Value, Variable,
 };
+pub(crate) use names::same_name;
 pub use names::{field_name, fold, type_name};
 pub use resolve::Resolved;
 pub use source::{Span, Word};

@@ -18,6 +18,9 @@ pub(crate) const MAX_ATTRIBUTES: usize = 1_000;
 /// Settings and ports of one node or node type.
 pub const MAX_FIELDS: usize = 200;
 
+/// Bytes in a name, a type or a path.
+pub const MAX_NAME: usize = 4_096;
+
 /// How deep lists and maps may nest: two levels for each node, and some for the rest.
 pub(crate) const MAX_DATA_DEPTH: usize = 2 * MAX_NESTING + 32;
 

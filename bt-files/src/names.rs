@@ -3,8 +3,18 @@
 /// What names are compared by: `actionA`, `ActionA` and `action_a` all give `actiona`.
 #[must_use]
 pub fn fold(name: &str) -> String {
-    let kept = name.chars().filter(|c| !matches!(c, '_' | '-' | ' '));
-    kept.flat_map(char::to_lowercase).collect()
+    folded(name).collect()
+}
+
+/// Whether two names [`fold`] to the same.
+pub(crate) fn same_name(a: &str, b: &str) -> bool {
+    folded(a).eq(folded(b))
+}
+
+fn folded(name: &str) -> impl Iterator<Item = char> {
+    name.chars()
+        .filter(|c| !matches!(c, '_' | '-' | ' '))
+        .flat_map(char::to_lowercase)
 }
 
 /// The Rust type or variant that a file's name stands for: `ActionA` for `actionA` or `action_a`.

@@ -8,7 +8,7 @@ pub(crate) use data::from_data;
 
 use std::collections::HashSet;
 
-use crate::{Type, Value, fold};
+use crate::{Type, Value, same_name};
 
 /// The user's node and event types, as data.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -203,8 +203,8 @@ pub(crate) fn find<'a, T>(
     name: &str,
     name_of: impl Fn(&T) -> &String,
 ) -> Option<&'a T> {
-    items.iter().find(|item| name_of(item) == name).or_else(|| {
-        let folded = fold(name);
-        items.iter().find(|item| fold(name_of(item)) == folded)
-    })
+    items
+        .iter()
+        .find(|item| name_of(item) == name)
+        .or_else(|| items.iter().find(|item| same_name(name_of(item), name)))
 }

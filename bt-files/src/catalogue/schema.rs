@@ -9,7 +9,9 @@ use bt_model::Arity;
 
 use crate::lower::words::{BUILTINS, Builtin, Takes};
 use crate::model::text::{COMPARISONS, LEVELS, OPERATIONS};
-use crate::{Access, Catalogue, Field, NodeType, Role, Type, Value, field_name, fold, type_name};
+use crate::{
+    Access, Catalogue, Field, NodeType, Role, Type, Value, field_name, fold, same_name, type_name,
+};
 
 /// The part that does not depend on the catalogue.
 const FRAME: &str = include_str!("schema.json");
@@ -258,7 +260,7 @@ fn taken(takes: Takes) -> Value {
 fn user_rule(node: &NodeType) -> Value {
     let namesakes = BUILTINS
         .iter()
-        .filter(|builtin| fold(builtin.word) == fold(&node.name));
+        .filter(|builtin| same_name(builtin.word, &node.name));
     let mut tests = vec![Value::map([
         ("properties", one("type", user_name(&node.name))),
         ("required", words(["type"])),

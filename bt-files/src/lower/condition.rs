@@ -152,6 +152,7 @@ impl<'a> Parser<'a, '_> {
             return self.expected(&format!("at most {MAX_ATTRIBUTES} values"));
         }
         let start = self.here(1);
+        self.lowerer.spend(&start, 1, 0)?;
         match self.rest.chars().next() {
             Some('{') => {
                 let length = self.rest.find('}').map_or(0, |close| close + 1);
@@ -246,6 +247,7 @@ impl Lowerer<'_> {
                 );
             }
             (Comparison::Contains, Value::List(items)) if !items.is_empty() => {
+                self.spend(span, items.len(), items.len() * right.to_string().len())?;
                 let equals = |item: &Value| {
                     compare(
                         right.clone(),

@@ -345,13 +345,7 @@ impl Lowerer<'_> {
                     .default
                     .as_ref()
                     .map_or(0, |default| default.to_string().len());
-            if let Err(cause) = self.budget.spend(1, bytes) {
-                if !self.report.has_errors() {
-                    self.report.error(
-                        tree.span.clone(),
-                        format!("with its subtrees' ports filled in, this file is {cause}"),
-                    );
-                }
+            if self.spend(&tree.span, 1, bytes + tree.text.len()).is_none() {
                 return;
             }
             let key = Word::new(&port.name, &tree.span);

@@ -5,13 +5,13 @@ use std::time::Duration;
 use bt_model::{Number, Threshold};
 
 use super::{Lowerer, condition};
-use crate::limits::MAX_VALUE_DEPTH;
+use crate::limits::{MAX_NAME, MAX_VALUE_DEPTH};
 use crate::model::text::join;
 use crate::model::{is_variable_name, variable_in};
 use crate::read::data::{Data, Entry, Shape};
 use crate::read::written::Dialect;
 use crate::suggest::did_you_mean;
-use crate::{Expr, Files, Scale, Type, Value, Word, fold};
+use crate::{Expr, Files, Scale, Type, Value, Word, fold, same_name};
 
 /// A node without its children.
 pub(super) struct Keys {
@@ -47,7 +47,7 @@ impl Keys {
     fn position(&self, key: &str) -> Option<usize> {
         // `_autoremap` is ours, and `autoremap` a port of the user's.
         let same =
-            |word: &str| word.starts_with('_') == key.starts_with('_') && fold(word) == fold(key);
+            |word: &str| word.starts_with('_') == key.starts_with('_') && same_name(word, key);
         self.entries.iter().position(|(word, _)| same(&word.text))
     }
 }
@@ -68,7 +68,7 @@ impl Lowerer<'_> {
         let before = self.report.diagnostics.len();
         let ty = &keys.ty;
         for (key, _) in &keys.entries {
-            if !known.iter().any(|known| fold(known) == fold(&key.text)) {
+            if !known.iter().any(|known| same_name(known, &key.text)) {
                 let help = did_you_mean(&key.text, known.iter().copied(), self.report)
                     .unwrap_or_else(|| {
                         let takes = if known.is_empty() {
@@ -116,6 +116,12 @@ impl Lowerer<'_> {
                 format!("a constant may nest {MAX_VALUE_DEPTH} deep at most"),
             );
         }
+        // Text may yet be read as a list.
+        self.spend(
+            &data.span,
+            data.text().map_or(0, |text| text.matches(';').count()),
+            0,
+        )?;
         Some(match &data.shape {
             Shape::Scalar(Value::Text(text)) if variable_in(text).is_some() => {
                 let message = format!(
@@ -146,6 +152,13 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn reference(&mut self, name: Word) -> Option<Expr> {
+        if name.text.len() > MAX_NAME {
+            return self.error(
+                &name.span,
+                format!("this is too long: the limit is {MAX_NAME} bytes"),
+            );
+        }
+        self.spend(&name.span, 1, 0)?;
         match (name.text.strip_prefix("event."), &mut self.event_fields) {
             (Some(field), Some(fields)) => {
                 let field = Word::new(field, &name.span);
@@ -302,6 +315,11 @@ impl Lowerer<'_> {
         data: Data,
         read: impl Fn(&mut Self, &Data) -> Option<T>,
     ) -> Option<Vec<T>> {
+        self.spend(
+            &data.span,
+            data.text().map_or(0, |text| text.matches(';').count()),
+            0,
+        )?;
         let items = match data.value().and_then(Value::as_list) {
             Some(parts) => parts
                 .into_iter()

@@ -39,7 +39,7 @@ pub(crate) struct Lowerer<'a> {
     /// The names of the node types that the files describe.
     models: &'a HashSet<String>,
     subtree_models: &'a HashMap<String, NodeType>,
-    budget: Budget,
+    budget: Option<Budget>,
     pub(crate) remark: Option<Span>,
     /// Whether the file has a `format_version`, and so was not made for another library.
     pub(crate) is_ours: bool,
@@ -82,7 +82,7 @@ impl<'a> Lowerer<'a> {
             trees,
             models,
             subtree_models,
-            budget: Budget::FULL,
+            budget: Some(Budget::FULL),
             remark: None,
             is_ours: false,
             tree: String::new(),
@@ -326,6 +326,20 @@ impl<'a> Lowerer<'a> {
             ..Variable::new(name.clone(), Origin::Internal)
         });
         name
+    }
+
+    /// Pays for what a little text makes much of, such as a long list in one string.
+    fn spend(&mut self, span: &Span, values: usize, bytes: usize) -> Option<()> {
+        // What is spent already has been reported.
+        let spent = self.budget.as_mut()?.spend(values, bytes);
+        if let Err(cause) = spent {
+            self.budget = None;
+            return self.error(
+                span,
+                format!("with all that it stands for, this file is {cause}"),
+            );
+        }
+        Some(())
     }
 
     /// Names a difference from the library that the file was made for.

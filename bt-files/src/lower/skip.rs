@@ -68,6 +68,10 @@ impl Lowerer<'_> {
                 Some(Expr::All(all))
             }
         });
+        let all = all.filter(|all| {
+            let bytes = all.to_string().len();
+            self.spend(&keys.ty.span, bytes / 16, bytes).is_some()
+        });
         let counts_from_all = keys.entries.iter().all(|(key, data)| {
             key.text.starts_with("failure")
                 || data

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
+use crate::same_name;
+
 /// A constant. Files are loose about types (`"3"` for `3`), so read one through the `as_` methods.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Value {
@@ -233,7 +235,7 @@ impl Value {
             Type::Optional(_) if *self == Self::Null => Some(Self::Null),
             Type::Optional(inner) => return self.to_type(inner),
             Type::Choice(words) => self.as_text().and_then(|text| {
-                let same = |word: &&String| crate::fold(word) == crate::fold(text);
+                let same = |word: &&String| same_name(word, text);
                 words.iter().find(same).cloned().map(Self::Text)
             }),
             Type::Other(_) => Some(self.clone()),

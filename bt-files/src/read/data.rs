@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::Fault;
+use crate::limits::MAX_NAME;
 use crate::suggest::did_you_mean;
 use crate::{Report, Span, Value, Word};
 
@@ -77,6 +78,13 @@ impl Data {
 
     pub(crate) fn word(&self, expected: &str, report: &mut Report) -> Option<Word> {
         let text = self.text().map(str::trim).filter(|text| !text.is_empty());
+        if text.is_some_and(|text| text.len() > MAX_NAME) {
+            report.error(
+                self.span.clone(),
+                format!("this is too long: the limit is {MAX_NAME} bytes"),
+            );
+            return None;
+        }
         if text.is_none() {
             self.mismatch(expected, report);
         }

@@ -326,25 +326,28 @@ impl Reader<'_> {
     /// The child elements. Text between them is a slip, and an error if it looks like a node that
     /// has lost its `<`.
     pub(super) fn children<'a, 'input>(&mut self, parent: Xml<'a, 'input>) -> Vec<Xml<'a, 'input>> {
-        for text in parent.children().filter(Xml::is_text) {
-            if text.text().is_some_and(|text| !text.trim().is_empty()) {
-                let range = text.range();
-                let blanks = self.source.text[range.clone()].find(|c: char| !c.is_whitespace());
-                let span = self
-                    .source
-                    .span(range.start + blanks.unwrap_or(0)..range.end);
-                let message = format!(
-                    "text cannot stand in `<{}>`: remove it, or make it a comment",
-                    self.tag(parent)
-                );
-                if text
-                    .text()
-                    .is_some_and(|text| text.contains("/>") && text.contains(char::is_alphanumeric))
-                {
-                    self.report.error(span, message)
-                } else {
-                    self.report.warning(span, message)
-                }
+        let strays = parent
+            .children()
+            .filter(Xml::is_text)
+            .filter(|text| text.text().is_some_and(|text| !text.trim().is_empty()));
+        let is_node = |text: &Xml| {
+            text.text()
+                .is_some_and(|text| text.contains("/>") && text.contains(char::is_alphanumeric))
+        };
+        if let Some(text) = strays.min_by_key(|text| !is_node(text)) {
+            let range = text.range();
+            let blanks = self.source.text[range.clone()].find(|c: char| !c.is_whitespace());
+            let span = self
+                .source
+                .span(range.start + blanks.unwrap_or(0)..range.end);
+            let message = format!(
+                "text cannot stand in `<{}>`: remove it, or make it a comment",
+                self.tag(parent)
+            );
+            if is_node(&text) {
+                self.report.error(span, message)
+            } else {
+                self.report.warning(span, message)
             }
         }
         parent.children().filter(Xml::is_element).collect()

@@ -93,8 +93,13 @@ impl Reader<'_> {
         let Some(name) = name.and_then(|name| name.word("a name", self.report)) else {
             return;
         };
-        let [ty, description] = ["type", "description"]
-            .map(|key| attributes.take(key).map(|data| data.to_value().to_string()));
+        let ty = attributes.take("type").filter(|ty| ty.text() != Some(""));
+        let ty = ty
+            .and_then(|ty| ty.word("a type", self.report))
+            .map(|ty| ty.text);
+        let description = attributes
+            .take("description")
+            .map(|text| text.to_value().to_string());
         let default = attributes.take("default").map(|data| data.to_value());
         node.fields.push(Field {
             default: default.filter(|value| *value != Value::Text(String::new())),

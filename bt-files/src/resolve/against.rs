@@ -9,7 +9,7 @@ use crate::lower::words::{BUILTINS, builtin};
 use crate::suggest::did_you_mean;
 use crate::{
     Access, Catalogue, EventType, Expr, Field, Format, Kind, Node, NodeType, Pattern, Report, Role,
-    Type, UserNode, Word, fold,
+    Type, UserNode, Word, fold, same_name,
 };
 
 /// Finds items by their name, or else by another spelling of it.
@@ -110,7 +110,7 @@ impl<'a> Known<'a> {
         let is_given = |field: &&Field| {
             user.settings
                 .iter()
-                .any(|setting| fold(&setting.key.text) == fold(&field.name))
+                .any(|setting| same_name(&setting.key.text, &field.name))
         };
         let missing: Vec<_> = known
             .fields

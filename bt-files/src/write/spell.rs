@@ -7,7 +7,7 @@ use bt_model::{Arity, Number, Passes};
 use crate::lower::USER_PREFIX;
 use crate::lower::words::BUILTINS;
 use crate::model::text::{COMPARISONS, LEVELS, OPERATIONS, template, threshold, word_for};
-use crate::{Effect, Expr, Files, Kind, Node, Pattern, Scale, Setting, Value, Word, fold};
+use crate::{Effect, Expr, Files, Kind, Node, Pattern, Scale, Setting, Value, Word, same_name};
 
 pub(super) type Keys = Vec<(String, Value)>;
 
@@ -124,7 +124,7 @@ pub(super) fn ours(node: &Node) -> Spelled {
             let name = &user.ty.text;
             let is_taken = BUILTINS.iter().any(|builtin| match node.children[..] {
                 [] => builtin.word == name,
-                _ => builtin.arity != Arity::Leaf && fold(builtin.word) == fold(name),
+                _ => builtin.arity != Arity::Leaf && same_name(builtin.word, name),
             });
             let prefix = if is_taken || name.starts_with(USER_PREFIX) {
                 USER_PREFIX

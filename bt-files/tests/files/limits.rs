@@ -169,6 +169,27 @@ fn size_has_limits() {
 }
 
 #[test]
+fn a_short_text_cannot_stand_for_a_huge_tree() {
+    let test = format!("[{}] contains {{{}}}", "1,".repeat(900), "v".repeat(4_000));
+    let conditions = format!("<condition test='{test}'/>").repeat(6);
+    assert_refused(
+        xml(&format!("<each>{conditions}</each>")),
+        "with all that it stands for",
+    );
+    assert_refused(
+        xml(&format!(
+            "<random weights='{}'><A/></random>",
+            ";".repeat(600_000)
+        )),
+        "500000 values",
+    );
+    assert_refused(
+        xml(&format!("<A b='{{{}}}'/>", "v".repeat(5_000))),
+        "too long",
+    );
+}
+
+#[test]
 fn includes_have_a_limit() {
     let files: Vec<_> = (0..=MAX_FILES + 1)
         .map(|index| {

@@ -258,7 +258,7 @@ impl<'a> Code<'a> {
             }
             Operation::Append => return format!("{name}.push_str(&{by})"),
             Operation::Remove => {
-                let removed = self.plan.locals.clone().fresh("removed", "_");
+                let removed = &self.plan.removed;
                 let item = self.plan.rust_type(item, None);
                 return format!(
                     "{{ let {removed}: {item} = {by}; {name}.retain(|kept_item| *kept_item != {removed}) }}"

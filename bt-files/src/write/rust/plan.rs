@@ -63,6 +63,8 @@ pub(super) struct Variant {
 pub(super) struct Plan {
     pub(super) tree: String,
     pub(super) context: String,
+    /// A local for the item that `remove` takes out.
+    pub(super) removed: String,
     pub(super) variables: Vec<Place>,
     pub(super) indices: HashMap<String, usize>,
     /// By folded name.
@@ -87,6 +89,7 @@ impl Plan {
         let mut plan = Self {
             tree: String::new(),
             variables: variables.collect(),
+            removed: locals.fresh("removed", "_"),
             context: locals.fresh("context", "_"),
             indices: tree
                 .variables
