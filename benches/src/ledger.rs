@@ -1,5 +1,6 @@
 //! What all workloads share: a record of what the leaves did, and the simplest leaf.
 
+use bt_runtime::files::FileNode;
 use bt_runtime::{Action, Status};
 
 /// A digest of all that one agent's leaves did, in order.
@@ -74,8 +75,11 @@ impl Context for Ledger {
 }
 
 /// `Task(id, ticks)` succeeds on its last tick.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Task(pub(crate) u8, pub(crate) u8);
+#[derive(Clone, Copy, Default, FileNode)]
+pub(crate) struct Task(
+    #[bt(name = "id")] pub(crate) u8,
+    #[bt(name = "ticks")] pub(crate) u8,
+);
 
 impl<C: Context> Action<C> for Task {
     #[inline]

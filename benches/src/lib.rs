@@ -9,6 +9,7 @@ mod bonsai;
 mod boxed;
 mod contest;
 mod ledger;
+mod loaded;
 mod workloads;
 
 pub use contest::{Agents, Contestant, Workload};

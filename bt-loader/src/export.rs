@@ -7,6 +7,19 @@ use bt_runtime::files::{self, Shape};
 use crate::Catalogue;
 
 impl<C: ?Sized, E> Catalogue<C, E> {
+    /// A JSON Schema of the YAML and JSON files that use these nodes, for editors to complete and
+    /// check them.
+    #[must_use]
+    pub fn to_json_schema(&self) -> String {
+        self.as_data().to_json_schema()
+    }
+
+    /// A `TreeNodesModel`: the node palette of the Groot editor.
+    #[must_use]
+    pub fn to_groot(&self) -> String {
+        self.as_data().to_groot()
+    }
+
     /// The catalogue file that `bt check --catalogue` reads.
     #[must_use]
     pub fn to_json(&self) -> String {
@@ -26,7 +39,11 @@ impl<C: ?Sized, E> Catalogue<C, E> {
             ty.declaration.doc.clone_into(&mut node.description);
             for (key, (ty, default)) in ty.declaration.keys.iter().zip(&ty.keys) {
                 let mut field = field(key);
-                let default = default.as_ref().and_then(|default| ty.value(&**default));
+                // An editor would fill in the default of an output, where a variable belongs.
+                let default = default
+                    .as_ref()
+                    .filter(|_| key.access != support::Access::Output)
+                    .and_then(|default| ty.value(&**default));
                 field.default = default
                     .zip(key.ty.shape)
                     .and_then(|(value, shape)| constant(value, &shape));

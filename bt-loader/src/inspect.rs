@@ -46,13 +46,13 @@ impl<C: ?Sized, E> LoadedTree<C, E> {
         let under = under.unwrap_or(Wake::OnEvent);
         let word = op.word as usize;
         match plan.work(tip) {
+            _ if op.gate != 0 => Wake::Now,
             Work::Leaf(site) | Work::Custom(site) => {
                 site.wake(&*self.slots[op.slot as usize], under)
             }
             Work::Wait(_) => timer::wake(deadline(&self.words, word)),
             Work::Timeout(_) => under.min(timer::wake(deadline(&self.words, word + 1))),
             Work::Constant(_) | Work::Parallel { .. } => under,
-            Work::ReactiveList(_) if plan.op(self.words[word]).top == tip + 1 => under,
             _ => Wake::Now,
         }
     }
@@ -60,9 +60,9 @@ impl<C: ?Sized, E> LoadedTree<C, E> {
     /// Moves every timer onto a clock with another origin, as after loading a save.
     pub fn shift_clock(&mut self, shift: ClockShift) {
         let plan = &self.blueprint.plan;
-        let mut running = vec![false; plan.ops.len()];
+        let mut running = vec![false; plan.steps.len()];
         self.visit_tips(self.tip, &mut |op| running[op.id as usize] = true);
-        for op in &plan.ops {
+        for op in plan.ops() {
             let word = match plan.work(op.id) {
                 Work::Wait(_) | Work::Cooldown(_) => op.word as usize,
                 Work::Timeout(_) => op.word as usize + 1,

@@ -109,13 +109,13 @@ impl<C: ?Sized, E: 'static> LoadedTree<C, E> {
                 .map_err(value_error("the event".into()))?;
             Ok((text, current.priority))
         });
-        let mut runs = vec![false; plan.ops.len()];
+        let mut runs = vec![false; plan.steps.len()];
         self.visit_tips(self.tip, &mut |tip| {
             plan.climb(tip.id)
                 .for_each(|op| runs[op.id as usize] = true)
         });
         let mut nodes = Vec::new();
-        for (op, runs) in plan.ops.iter().zip(runs) {
+        for (op, runs) in plan.ops().zip(runs) {
             let work = plan.work(op.id);
             let values = match work.site().filter(|_| runs || op.keeps) {
                 Some(site) => site
@@ -202,9 +202,9 @@ impl<C: ?Sized, E: 'static> Blueprint<C, E> {
             .map(|(text, priority)| self.event(text, *priority))
             .transpose()?;
         tree.tip = save.tip;
-        let mut saved = vec![None; plan.ops.len()];
+        let mut saved = vec![None; plan.steps.len()];
         for (id, words, values) in &save.nodes {
-            let op = plan.ops.get(*id as usize).ok_or(SaveError::Altered)?;
+            let op = plan.get(*id).ok_or(SaveError::Altered)?;
             let place = &mut tree.words[saved_words(plan, op)];
             if words.len() == place.len() {
                 place.copy_from_slice(words);
@@ -213,9 +213,9 @@ impl<C: ?Sized, E: 'static> Blueprint<C, E> {
             }
             saved[*id as usize] = Some((!words.is_empty(), values));
         }
-        let mut runs = vec![false; plan.ops.len()];
+        let mut runs = vec![false; plan.steps.len()];
         mark_running(plan, &tree.words, 0, save.tip, &mut runs).ok_or(SaveError::Altered)?;
-        for ((op, runs), saved) in plan.ops.iter().zip(runs).zip(saved) {
+        for ((op, runs), saved) in plan.ops().zip(runs).zip(saved) {
             let (has_words, values) = saved.map_or((false, &[][..]), |(has, values)| (has, values));
             let arm = tree.event.as_ref().map_or(0, |current| current.arm);
             check_words(
@@ -274,7 +274,7 @@ fn mark_running<C: ?Sized>(
     if !is_running(tip) {
         return Some(());
     }
-    let op = plan.ops.get(tip as usize).filter(|op| op.top == top)?;
+    let op = plan.get(tip).filter(|op| op.top == top)?;
     plan.climb(tip).for_each(|op| runs[op.id as usize] = true);
     let (work, tips) = (plan.work(tip), &words[plan.tips(op)]);
     match work {
@@ -285,7 +285,7 @@ fn mark_running<C: ?Sized>(
             branches.try_for_each(|(&child, &tip)| mark_running(plan, words, child, tip, runs))
         }
         _ => {
-            let under = plan.ops.get(*tips.first()? as usize)?;
+            let under = plan.get(*tips.first()?)?;
             (under.top != 0 && plan.op(under.top).parent == tip).then_some(())?;
             mark_running(plan, words, under.top, under.id, runs)
         }

@@ -83,6 +83,7 @@ impl<C: ?Sized, E: 'static> LoadedTree<C, E> {
             arm: self.event.as_ref().map_or(0, |current| current.arm),
             observer,
             displaced: IDLE,
+            displaced_top: 0,
             urgent: false,
             tip_is_reported: false,
         }

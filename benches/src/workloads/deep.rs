@@ -1,12 +1,14 @@
 //! 32 nested sequences, selectors and inverts.
 
 use bonsai_bt::Behavior;
+use bt_loader::Catalogue;
 use bt_runtime::{Action, Status, behavior_tree};
 
 use crate::Contestant;
 use crate::bonsai::{self, Step};
 use crate::boxed::{self, Boxed};
 use crate::ledger::{Ledger, Task};
+use crate::loaded::{self, instant};
 
 behavior_tree! {
     struct Deep(ledger: &mut Ledger) {
@@ -29,6 +31,7 @@ pub(super) fn contestants() -> Vec<Contestant> {
     vec![
         Contestant::new("hand-written", || FIRST, tick_by_hand),
         Contestant::new("macro", Deep::new, Deep::tick),
+        from_file(),
         boxed::contestant(|| boxed_level(0)),
         bonsai::contestant(|| bonsai_level(0)),
     ]
@@ -55,6 +58,21 @@ fn tick_by_hand(task: &mut Task, ledger: &mut Ledger) -> Status {
     }
     *task = Task(level + 1, if level == 10 { LAST.1 } else { 3 });
     task.tick(ledger)
+}
+
+instant!(IsRare {}, |ledger: Ledger| is_rare(ledger));
+
+fn from_file() -> Contestant {
+    let mut below = "{type: Task, id: 11, ticks: 24}".to_owned();
+    for level in (0..=10).rev() {
+        let rest = format!("{{type: selector, nodes: [{{type: IsRare}}, {below}]}}");
+        below =
+            format!("{{type: sequence, nodes: [{{type: Task, id: {level}, ticks: 3}}, {rest}]}}");
+        if level > 0 {
+            below = format!("{{type: invert, node: {below}}}");
+        }
+    }
+    loaded::contestant(Catalogue::new().leaf::<IsRare>(), &below)
 }
 
 fn boxed_level(level: u8) -> Boxed<Ledger> {

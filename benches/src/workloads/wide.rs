@@ -1,12 +1,14 @@
 //! A reactive selector of 64 branches, each with its own alarm.
 
 use bonsai_bt::Behavior;
+use bt_loader::Catalogue;
 use bt_runtime::{Action, Status, behavior_tree};
 
 use crate::Contestant;
 use crate::bonsai::{self, Step};
 use crate::boxed::{self, Boxed};
 use crate::ledger::{Context, Ledger, Task};
+use crate::loaded::{self, instant};
 
 macro_rules! wide {
     ($($branch:tt)*) => {
@@ -29,6 +31,7 @@ pub(super) fn contestants() -> Vec<Contestant> {
     vec![
         Contestant::new("hand-written", || None, tick_by_hand),
         Contestant::new("macro", Wide::new, Wide::tick),
+        from_file(),
         boxed::contestant(boxed),
         bonsai::contestant(bonsai),
     ]
@@ -93,6 +96,18 @@ fn tick_by_hand(running: &mut Option<Task>, room: &mut Room) -> Status {
             status
         }
     }
+}
+
+instant!(Rings { alarm: usize }, |room: Room| room.alarms[alarm]);
+
+fn from_file() -> Contestant {
+    let branch = |branch| {
+        let task = format!("{{type: Task, id: {branch}, ticks: 4}}");
+        format!("{{type: sequence, nodes: [{{type: Rings, alarm: {branch}}}, {task}]}}")
+    };
+    let branches = (0..BRANCHES).map(branch).collect::<Vec<_>>().join(", ");
+    let yaml = format!("{{type: reactive_selector, nodes: [{branches}]}}");
+    loaded::contestant(Catalogue::new().leaf::<Rings>(), &yaml)
 }
 
 fn boxed() -> Boxed<Room> {

@@ -111,7 +111,7 @@ impl<T: Clone + Send + Sync + 'static> DataType for Typed<T> {
 pub(super) fn coding<T>(abilities: &Abilities<T>) -> Result<&Coding<T>, String> {
     abilities.coding.as_ref().ok_or_else(|| {
         let name = std::any::type_name::<T>();
-        format!("`{name}` does not derive `Serialize` and `Deserialize`")
+        format!("`{name}` must own its data, and derive `Serialize` and `Deserialize`")
     })
 }
 

@@ -1,5 +1,6 @@
 //! Users' types behind trait objects, so that the rest of the loader is compiled once.
 
+mod bound;
 mod data;
 mod event;
 mod key;
@@ -7,9 +8,10 @@ mod site;
 
 use std::any::Any;
 
+pub(crate) use bound::{Binding, Bindings, Lending, Source};
 pub(crate) use data::{DataType, Ron, built_in, data_type};
 pub(crate) use event::{EventField, EventType};
-pub(crate) use site::{Binding, Bindings, Lending, NodeType, Site, Source};
+pub(crate) use site::{NodeType, Site};
 
 /// A variable's value, or the slot of a running node.
 pub(crate) type Boxed = Box<dyn Any + Send + Sync>;

@@ -1,4 +1,4 @@
-//! One use of a user's node in a file: how to build it, and how to call it with its ports.
+//! Calls users' leaves and control nodes.
 
 use std::any::{Any, TypeId};
 use std::sync::Arc;
@@ -7,44 +7,11 @@ use bt_runtime::files::FileNode;
 use bt_runtime::files::support::{AsControl, AsLeaf, Declaration, Request};
 use bt_runtime::{Children, ClockShift, Status, Wake};
 
-use super::data::coding;
+use super::bound::{Bindings, Bound, Live, Slot, Store};
 use super::key::Keys;
 use super::{Boxed, DataType, typed, typed_mut};
-use crate::plan::{Op, Operand};
+use crate::plan::Op;
 use crate::run::Machine;
-
-/// What a file gives each key of one node.
-#[derive(Default)]
-pub(crate) struct Bindings {
-    pub(crate) constants: Vec<(usize, Boxed)>,
-    /// Read when the node starts.
-    pub(crate) sources: Vec<Source>,
-    /// Lent on every call: in this order, and taken back in reverse.
-    pub(crate) ports: Vec<Binding>,
-}
-
-pub(crate) struct Source {
-    pub(crate) key: usize,
-    pub(crate) operand: Operand,
-    pub(crate) same_type: bool,
-}
-
-pub(crate) struct Binding {
-    pub(crate) key: usize,
-    pub(crate) variable: usize,
-    pub(crate) lending: Lending,
-    pub(crate) writes: bool,
-    pub(crate) port_type: Arc<dyn DataType>,
-    pub(crate) variable_type: Arc<dyn DataType>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Lending {
-    Swap,
-    /// For a variable that another port of the node may hold too.
-    Copy,
-    Convert,
-}
 
 /// A registered leaf or control type.
 pub(crate) struct NodeType<C: ?Sized + 'static> {
@@ -91,10 +58,6 @@ impl<C: ?Sized + 'static> NodeType<C> {
     }
 }
 
-/// A running node and its ports.
-type Live<T> = (T, <T as FileNode>::Ports);
-type Slot<T> = Option<Live<T>>;
-
 /// A node of the user's, at one place in a tree. `op` is that place.
 pub(crate) trait Site<C: ?Sized + 'static>: Send + Sync {
     fn start(&self, op: &Op, machine: &mut Machine<'_, C>, ctx: &mut C) -> Status;
@@ -103,164 +66,6 @@ pub(crate) trait Site<C: ?Sized + 'static>: Send + Sync {
     fn wake(&self, slot: &dyn Any, children: Wake) -> Wake;
     fn shift_clock(&self, slot: &mut dyn Any, shift: ClockShift);
     fn store(&self) -> &dyn Store;
-}
-
-/// What is done to a slot whether it holds a leaf or a control.
-pub(crate) trait Store {
-    fn clear(&self, slot: &mut dyn Any);
-    /// The node, then each port; nothing for an empty slot.
-    fn encode(&self, slot: &dyn Any) -> Result<Vec<String>, String>;
-    fn decode(&self, slot: &mut dyn Any, texts: &[String]) -> Result<(), String>;
-}
-
-struct Bound<T: FileNode> {
-    keys: Arc<Keys<T>>,
-    /// With the constants filled in.
-    draft: T::Draft,
-    sources: Box<[Source]>,
-    ports: Box<[Binding]>,
-}
-
-impl<T: FileNode> Bound<T> {
-    /// Lets the optimiser drop the lending from nodes that have no ports.
-    const HAS_PORTS: bool = {
-        let keys = T::DECLARATION.keys;
-        matches!(keys, [.., last] if !matches!(last.access, bt_runtime::files::support::Access::Setting))
-    };
-
-    fn new(keys: Arc<Keys<T>>, bindings: Bindings) -> Self {
-        let mut draft = T::Draft::default();
-        for (key, constant) in &bindings.constants {
-            keys.keys[*key].set(&mut draft, &**constant);
-        }
-        Self {
-            keys,
-            draft,
-            sources: bindings.sources.into(),
-            ports: bindings.ports.into(),
-        }
-    }
-
-    #[inline]
-    fn build<C: ?Sized>(&self, machine: &Machine<'_, C>) -> Option<Live<T>> {
-        if T::DECLARATION.keys.is_empty() || self.sources.is_empty() {
-            return T::build(self.draft.clone());
-        }
-        let mut draft = self.draft.clone();
-        for source in &self.sources {
-            let key = &self.keys.keys[source.key];
-            if source.same_type {
-                key.set(&mut draft, machine.data().held(&source.operand)?);
-            } else {
-                key.convert(&mut draft, machine.data().value(&source.operand))?;
-            }
-        }
-        T::build(draft)
-    }
-
-    #[inline]
-    fn lend(&self, ports: &mut T::Ports, variables: &mut [Boxed]) {
-        for binding in self.ports.iter().filter(|_| Self::HAS_PORTS) {
-            let (key, variable) = (
-                &self.keys.keys[binding.key],
-                &mut *variables[binding.variable],
-            );
-            if binding.lending == Lending::Swap {
-                key.swap(ports, variable);
-            } else if let Some(port) = key.port(ports) {
-                binding.copy_in(port, variable);
-            }
-        }
-    }
-
-    #[inline]
-    fn take_back(&self, ports: &mut T::Ports, variables: &mut [Boxed]) {
-        for binding in self.ports.iter().filter(|_| Self::HAS_PORTS).rev() {
-            let (key, variable) = (
-                &self.keys.keys[binding.key],
-                &mut *variables[binding.variable],
-            );
-            if binding.lending == Lending::Swap {
-                key.swap(ports, variable);
-            } else if let Some(port) = key.port(ports).filter(|_| binding.writes) {
-                binding.copy_out(port, variable);
-            }
-        }
-    }
-
-    /// Makes one call with the variables in the ports.
-    #[inline]
-    fn call<R>(
-        &self,
-        (node, ports): &mut Live<T>,
-        variables: &mut [Boxed],
-        call: impl FnOnce(&mut T, &mut T::Ports) -> R,
-    ) -> R {
-        self.lend(ports, variables);
-        let result = call(node, ports);
-        self.take_back(ports, variables);
-        result
-    }
-}
-
-impl Binding {
-    fn copy_in(&self, port: &mut dyn Any, variable: &dyn Any) {
-        if self.lending == Lending::Copy {
-            self.port_type.copy(port, variable);
-        } else if let Some(value) = self.variable_type.value(variable) {
-            self.port_type.store(port, value);
-        }
-    }
-
-    /// A port that was not written must not round the variable.
-    fn copy_out(&self, port: &dyn Any, variable: &mut dyn Any) {
-        if self.lending == Lending::Copy {
-            self.port_type.copy(variable, port);
-        } else if let Some(lent) = self.variable_type.value(variable)
-            && !self.port_type.reads_as(lent, port)
-            && let Some(value) = self.port_type.value(port)
-        {
-            self.variable_type.store(variable, value);
-        }
-    }
-}
-
-impl<T: FileNode> Store for Bound<T> {
-    fn clear(&self, slot: &mut dyn Any) {
-        *typed_mut::<Slot<T>>(slot) = None;
-    }
-
-    fn encode(&self, slot: &dyn Any) -> Result<Vec<String>, String> {
-        let (Some((node, ports)), Some(abilities)) = (typed::<Slot<T>>(slot), &self.keys.node)
-        else {
-            return Ok(Vec::new());
-        };
-        let mut texts = vec![(coding(abilities)?.encode)(node)?];
-        let mut ports = ports.clone();
-        for (index, key) in self.keys.keys.iter().enumerate() {
-            let is_lent = self.ports.iter().any(|binding| binding.key == index);
-            if let Some(port) = key.port(&mut ports).filter(|_| !is_lent) {
-                texts.push(key.ty().encode(port)?);
-            }
-        }
-        Ok(texts)
-    }
-
-    fn decode(&self, slot: &mut dyn Any, texts: &[String]) -> Result<(), String> {
-        let mut texts = texts.iter();
-        let mut next = || texts.next().ok_or("a value is missing");
-        let abilities = self.keys.node.as_ref().ok_or("its type is not described")?;
-        let node = (coding(abilities)?.decode)(next()?)?;
-        let mut ports = T::Ports::default();
-        for (index, key) in self.keys.keys.iter().enumerate() {
-            let is_lent = self.ports.iter().any(|binding| binding.key == index);
-            if let Some(port) = key.port(&mut ports).filter(|_| !is_lent) {
-                key.ty().copy(port, &*key.ty().decode(next()?)?);
-            }
-        }
-        *typed_mut::<Slot<T>>(slot) = Some((node, ports));
-        Ok(())
-    }
 }
 
 #[inline]

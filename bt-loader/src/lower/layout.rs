@@ -26,6 +26,12 @@ pub(super) fn place<C: ?Sized>(
         op.parent = parent;
         op.top = if work.watches() { id } else { above.top };
         op.branch = if work.branches() { id } else { above.branch };
+        op.outer_gate = if work.watches() { 0 } else { above.gate };
+        op.gate = if position > 0 && matches!(work, Work::ReactiveList(_)) {
+            id
+        } else {
+            op.outer_gate
+        };
         op.has_cleanup = !work.watches() && (above.has_cleanup || matches!(work, Work::Finally(_)));
     }
     op
@@ -33,22 +39,33 @@ pub(super) fn place<C: ?Sized>(
 
 /// Works out the jumps that skip sequences, selectors and the like.
 pub(super) fn thread_jumps<C: ?Sized>(plan: &mut Plan<C>) {
-    for id in (0..plan.ops.len()).rev() {
-        plan.ops[id].entry = match plan.work[id] {
-            Work::List(_) | Work::Map(_) | Work::Passes(_, None) | Work::Finally(_) => {
-                plan.ops[id + 1].entry
-            }
+    for id in (0..plan.steps.len()).rev() {
+        plan.steps[id].0.entry = match plan.steps[id].1 {
+            Work::List(_)
+            | Work::ReactiveList(_)
+            | Work::Map(_)
+            | Work::Passes(_, None)
+            | Work::Finally(_) => plan.steps[id + 1].0.entry,
             _ => narrow(id),
         };
     }
-    for id in 0..plan.ops.len() {
-        let op = &plan.ops[id];
+    for id in 0..plan.steps.len() {
+        let op = &plan.steps[id].0;
         let parent = plan.op(op.parent);
         let onward = |status| parent.next[usize::from(status == Failure)];
-        plan.ops[id].next = [Success, Failure].map(|status| match plan.work(op.parent) {
+        plan.steps[id].0.next = [Success, Failure].map(|status| match plan.work(op.parent) {
             _ if op.id == op.top => Jump::Finish(status),
-            Work::List(goes_on) if status == *goes_on && op.end < parent.end => Jump::Start(op.end),
-            Work::List(_) | Work::Choose(_) | Work::Events => onward(status),
+            Work::List(goes_on) | Work::ReactiveList(goes_on)
+                if status == *goes_on && op.end < parent.end =>
+            {
+                Jump::Start {
+                    id: op.end,
+                    entry: plan.op(op.end).entry,
+                }
+            }
+            Work::List(_) | Work::ReactiveList(_) | Work::Choose(_) | Work::Events => {
+                onward(status)
+            }
             Work::Map(results) => onward(results[usize::from(status == Failure)]),
             _ => Jump::Leave(op.id, status),
         });

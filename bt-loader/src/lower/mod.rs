@@ -38,8 +38,7 @@ pub(crate) fn plan<C: ?Sized>(
         file_names: HashMap::new(),
         plan: Plan {
             name: resolved.tree.name.clone(),
-            ops: Vec::new(),
-            work: Vec::new(),
+            steps: Vec::new(),
             labels: Vec::new(),
             children: Vec::new(),
             word_count: 0,
@@ -87,7 +86,7 @@ fn narrow(count: usize) -> u32 {
 
 impl<'a, C: ?Sized> Lowering<'a, C> {
     fn node(&mut self, node: &'a Node, parent: Option<u32>, position: usize) {
-        let id = narrow(self.plan.ops.len());
+        let id = narrow(self.plan.steps.len());
         let mut op = layout::place(&self.plan, id, parent, position, node.children.len());
         let work = self.work(node, &mut op).unwrap_or(Work::Constant(Failure));
         self.plan.word_count += work.word_count(node.children.len());
@@ -97,17 +96,21 @@ impl<'a, C: ?Sized> Lowering<'a, C> {
             .resize(first_child + node.children.len(), 0);
         let label = self.label(node, parent);
         self.plan.labels.push(label);
-        self.plan.ops.push(op);
-        self.plan.work.push(work);
+        op.tip_count = if work.branches() {
+            op.child_count
+        } else {
+            work.watches().into()
+        };
+        self.plan.steps.push((op, work));
         for (position, child) in node.children.iter().enumerate() {
             if let Kind::Events(arms) = &node.kind {
                 self.variant = None;
                 position.checked_sub(1).and_then(|arm| self.arm(&arms[arm]));
             }
-            self.plan.children[first_child + position] = narrow(self.plan.ops.len());
+            self.plan.children[first_child + position] = narrow(self.plan.steps.len());
             self.node(child, Some(id), position);
         }
-        self.plan.ops[id as usize].end = narrow(self.plan.ops.len());
+        self.plan.steps[id as usize].0.end = narrow(self.plan.steps.len());
     }
 
     fn work(&mut self, node: &Node, op: &mut Op) -> Option<Work<C>> {

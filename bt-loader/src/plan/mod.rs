@@ -1,7 +1,7 @@
 //! A tree as its agents share it: nodes in source order, with their jumps worked out.
 //!
 //! A *segment* is a node and those under it, down to the next node that watches its children
-//! (`reactive`, `timeout`, `parallel`, `custom`). Each child of a watcher tops a segment of its
+//! (a reactive choice, `timeout`, `parallel`, `custom`). Each child of a watcher tops a segment of its
 //! own. An agent holds only each segment's *tip*, the node where it is suspended, so a tick goes
 //! straight there. All else that an agent counts is in its *words*.
 
@@ -21,9 +21,8 @@ use crate::erased::{Boxed, DataType, EventType, Site};
 
 pub(crate) struct Plan<C: ?Sized + 'static> {
     pub(crate) name: String,
-    pub(crate) ops: Vec<Op>,
     /// By node.
-    pub(crate) work: Vec<Work<C>>,
+    pub(crate) steps: Vec<(Op, Work<C>)>,
     /// By node.
     pub(crate) labels: Vec<Label>,
     /// The children of each node, side by side.
@@ -61,6 +60,13 @@ pub(crate) struct Op {
     pub(crate) slot: u32,
     /// Its first word.
     pub(crate) word: u32,
+    /// How many of its words, from the first, are tips.
+    pub(crate) tip_count: u32,
+    /// The nearest node at or above it in its segment that is a child, but not the first, of a
+    /// reactive list; or else 0.
+    pub(crate) gate: u32,
+    /// The same of its parent.
+    pub(crate) outer_gate: u32,
     /// Whether its slot is memory, and so its own.
     pub(crate) keeps: bool,
     /// Whether a `finally` is above it in its segment.
@@ -73,8 +79,8 @@ pub(crate) struct Op {
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Jump {
-    /// This node starts.
-    Start(u32),
+    /// The node `id` starts, and `entry` is its entry.
+    Start { id: u32, entry: u32 },
     /// This node ended so, and its parent has work to do.
     Leave(u32, Status),
     /// The segment ended so.
@@ -133,11 +139,7 @@ pub(crate) const DEADLINE: usize = 3;
 impl<C: ?Sized> Work<C> {
     /// Whether each child tops a segment.
     pub(crate) fn watches(&self) -> bool {
-        self.branches()
-            || matches!(
-                self,
-                Self::ReactiveList(_) | Self::ReactiveChoose(_) | Self::Timeout(_)
-            )
+        self.branches() || matches!(self, Self::ReactiveChoose(_) | Self::Timeout(_))
     }
 
     /// Whether several children may run at once.
@@ -157,8 +159,7 @@ impl<C: ?Sized> Work<C> {
     pub(crate) fn word_count(&self, children: usize) -> usize {
         match self {
             // A tip; the child to start at; whether a child failed; passes left; the result.
-            Self::ReactiveList(_)
-            | Self::ReactiveChoose(_)
+            Self::ReactiveChoose(_)
             | Self::PersistentSequence
             | Self::Each
             | Self::Passes(_, Some(_))
@@ -213,17 +214,25 @@ pub(crate) struct Arm {
 impl<C: ?Sized> Plan<C> {
     #[inline]
     pub(crate) fn op(&self, id: u32) -> &Op {
-        &self.ops[id as usize]
+        &self.steps[id as usize].0
     }
 
     #[inline]
     pub(crate) fn work(&self, id: u32) -> &Work<C> {
-        &self.work[id as usize]
+        &self.steps[id as usize].1
     }
 
     #[inline]
     pub(crate) fn children(&self, op: &Op) -> &[u32] {
         &self.children[op.first_child as usize..][..op.child_count as usize]
+    }
+
+    pub(crate) fn get(&self, id: u32) -> Option<&Op> {
+        self.steps.get(id as usize).map(|(op, _)| op)
+    }
+
+    pub(crate) fn ops(&self) -> impl Iterator<Item = &Op> {
+        self.steps.iter().map(|(op, _)| op)
     }
 
     pub(crate) fn words(&self, op: &Op) -> std::ops::Range<usize> {
@@ -232,12 +241,9 @@ impl<C: ?Sized> Plan<C> {
     }
 
     /// Which words of a running node are tips.
+    #[inline]
     pub(crate) fn tips(&self, op: &Op) -> std::ops::Range<usize> {
-        let count = match self.work(op.id) {
-            work if work.branches() => op.child_count as usize,
-            work => usize::from(work.watches()),
-        };
-        op.word as usize..op.word as usize + count
+        op.word as usize..(op.word + op.tip_count) as usize
     }
 
     /// A tip, and the nodes above it in its segment.

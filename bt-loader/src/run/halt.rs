@@ -6,6 +6,11 @@ use crate::plan::{Op, Work};
 impl<C: ?Sized> Machine<'_, C> {
     /// Halts the segment that is at `tip`, if it is running: innermost nodes first.
     pub(crate) fn halt(&mut self, tip: Tip, ctx: &mut C) {
+        self.halt_up_to(0, tip, ctx);
+    }
+
+    /// Leaves the nodes above `top` running.
+    fn halt_up_to(&mut self, top: u32, tip: Tip, ctx: &mut C) {
         if !is_running(tip) {
             return;
         }
@@ -18,7 +23,7 @@ impl<C: ?Sized> Machine<'_, C> {
         if self.observer.is_none() && !op.has_cleanup {
             return;
         }
-        for op in plan.climb(tip) {
+        for op in plan.climb(tip).take_while(|op| op.id >= top) {
             if let Work::Finally(effect) = plan.work(op.id) {
                 effect.run(self.variables, self.event);
             }
@@ -34,17 +39,18 @@ impl<C: ?Sized> Machine<'_, C> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn displace(&mut self, ctx: &mut C) {
         let tip = std::mem::replace(&mut self.displaced, IDLE);
         self.urgent = false;
-        self.halt(tip, ctx);
+        self.halt_up_to(self.displaced_top, tip, ctx);
     }
 
     /// Forgets the memory of a node that is not running, and of those under it.
     pub(super) fn forget(&mut self, id: u32) {
         let plan = self.plan;
-        for op in &plan.ops[id as usize..plan.op(id).end as usize] {
-            match plan.work(op.id) {
+        for (op, work) in &plan.steps[id as usize..plan.op(id).end as usize] {
+            match work {
                 Work::Custom(site) if op.keeps => {
                     site.store().clear(&mut *self.slots[op.slot as usize])
                 }

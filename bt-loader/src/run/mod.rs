@@ -22,6 +22,8 @@ pub(crate) const IDLE: Tip = Tip::MAX;
 pub(crate) const SUCCEEDED: Tip = Tip::MAX - 1;
 pub(crate) const FAILED: Tip = Tip::MAX - 2;
 
+const NO_GATE: u32 = u32::MAX;
+
 #[inline]
 pub(crate) fn is_running(tip: Tip) -> bool {
     tip < FAILED
@@ -59,6 +61,8 @@ pub(crate) struct Machine<'a, C: ?Sized + 'static> {
     /// The tip of a running child, while its reactive parent tries an earlier one. That one has
     /// only new nodes, so there is never a second.
     pub(crate) displaced: Tip,
+    /// That child.
+    pub(crate) displaced_top: u32,
     /// Whether it must be halted before the next leaf starts, exclusive or not.
     pub(crate) urgent: bool,
     /// Whether the observer already knows that the newest node is `Running`.
@@ -82,54 +86,119 @@ impl<C: ?Sized> Machine<'_, C> {
         }
     }
 
-    #[inline]
     fn run<const SEEN: bool>(&mut self, top: u32, tip: Tip, ctx: &mut C) -> Tip {
         let plan = self.plan;
-        let mut op = plan.op(if is_running(tip) { tip } else { top });
+        let steps = &plan.steps[..];
+        // While a reactive list tries its earlier children: the child that was running.
+        let mut gate = NO_GATE;
+        let mut at = &steps[if is_running(tip) { tip } else { top } as usize];
         let mut step = if is_running(tip) {
-            self.resume::<SEEN>(op, ctx)
+            self.go_down::<SEEN>(at, top, &mut gate, ctx)
         } else {
             Step::Start(top)
         };
         loop {
-            step = match step {
-                Step::Start(id) => {
-                    op = plan.op(if SEEN { id } else { plan.op(id).entry });
-                    if SEEN
-                        && !matches!(
-                            plan.work(op.id),
-                            Work::Leaf(_) | Work::List(_) | Work::Map(_) | Work::Events
-                        )
-                    {
-                        self.report_start(op);
-                    }
-                    self.start::<SEEN>(op, ctx)
-                }
+            let (mut id, mut entry) = match step {
+                Step::Start(id) => (id, if SEEN { id } else { steps[id as usize].0.entry }),
                 Step::Give(Running) => {
                     if SEEN {
-                        self.report_suspension(op, ctx);
+                        self.report_suspension(&at.0, ctx);
                     }
-                    return op.id;
+                    self.close(&mut gate, ctx);
+                    return at.0.id;
                 }
-                Step::Give(status) => {
-                    self.report::<SEEN>(|observer| observer.result(plan.node(op.id), status));
-                    let jump = match (SEEN, op.id == top) {
-                        (false, _) => op.next[usize::from(status == Failure)],
-                        (true, true) => Jump::Finish(status),
-                        (true, false) => Jump::Leave(op.id, status),
-                    };
-                    match jump {
-                        Jump::Start(id) => Step::Start(id),
-                        Jump::Finish(Success) => return SUCCEEDED,
-                        Jump::Finish(_) => return FAILED,
-                        Jump::Leave(child, status) => {
-                            let child = plan.op(child);
-                            op = plan.op(child.parent);
-                            self.leave(op, child, status, ctx)
-                        }
+                Step::Give(status) => match self.jump::<SEEN>(&at.0, status, &mut gate, ctx) {
+                    Jump::Start { id, entry } => (id, entry),
+                    Jump::Finish(status) => {
+                        self.close(&mut gate, ctx);
+                        return if status == Success { SUCCEEDED } else { FAILED };
                     }
+                    Jump::Leave(child, status) => {
+                        let child = &steps[child as usize].0;
+                        if gate < child.end {
+                            self.close(&mut gate, ctx);
+                        }
+                        at = &steps[child.parent as usize];
+                        step = self.leave(at, child, status, ctx);
+                        continue;
+                    }
+                },
+            };
+            // A loop of its own for the commonest case: one leaf ends, and the next starts.
+            step = loop {
+                if id == gate && self.displaced != IDLE {
+                    at = &steps[std::mem::replace(&mut self.displaced, IDLE) as usize];
+                    break self.go_down::<SEEN>(at, id, &mut gate, ctx);
+                } else if id >= gate {
+                    self.close(&mut gate, ctx);
+                }
+                at = &steps[entry as usize];
+                let (op, Work::Leaf(site)) = at else {
+                    break self.start::<SEEN>(at, ctx);
+                };
+                let status = site.start(op, self, ctx);
+                match op.next[usize::from(status == Failure)] {
+                    Jump::Start {
+                        id: next,
+                        entry: first,
+                    } if !SEEN && status != Running => (id, entry) = (next, first),
+                    _ => break Step::Give(status),
                 }
             };
+        }
+    }
+
+    /// Goes from `above` towards the running `tip`: to the next reactive list that has earlier
+    /// children to try, or else all the way.
+    #[inline]
+    fn go_down<const SEEN: bool>(
+        &mut self,
+        tip: &(Op, Work<C>),
+        above: u32,
+        gate: &mut u32,
+        ctx: &mut C,
+    ) -> Step {
+        if tip.0.gate <= above {
+            *gate = NO_GATE;
+            return self.resume::<SEEN>(tip, ctx);
+        }
+        let mut child = self.plan.op(tip.0.gate);
+        while child.outer_gate > above {
+            child = self.plan.op(child.outer_gate);
+        }
+        (self.displaced, self.displaced_top, *gate) = (tip.0.id, child.id, child.id);
+        Step::Start(child.parent + 1)
+    }
+
+    /// An earlier child has decided a reactive list, so the one that was running is halted.
+    #[inline]
+    fn close(&mut self, gate: &mut u32, ctx: &mut C) {
+        if std::mem::replace(gate, NO_GATE) != NO_GATE {
+            self.displace(ctx);
+        }
+    }
+
+    /// Where control goes when `op` ends.
+    #[inline]
+    fn jump<const SEEN: bool>(
+        &mut self,
+        op: &Op,
+        status: Status,
+        gate: &mut u32,
+        ctx: &mut C,
+    ) -> Jump {
+        if !SEEN {
+            return op.next[usize::from(status == Failure)];
+        }
+        if *gate < op.end {
+            self.close(gate, ctx);
+        }
+        let plan = self.plan;
+        self.report::<true>(|observer| observer.result(plan.node(op.id), status));
+        if op.id == op.top {
+            Jump::Finish(status)
+        } else {
+            Jump::Leave(op.id, status)
         }
     }
 

@@ -15,43 +15,61 @@ const ONCE_SUCCEEDED: u32 = 1;
 const ONCE_FAILED: u32 = 2;
 
 impl<C: ?Sized> Machine<'_, C> {
+    /// Starts any node but a user's leaf.
     #[inline]
-    pub(super) fn start<const SEEN: bool>(&mut self, op: &Op, ctx: &mut C) -> Step {
-        match self.plan.work(op.id) {
-            Work::Leaf(site) => Give(site.start(op, self, ctx)),
-            work if work.watches() => Give(self.watch::<SEEN>(op, true, ctx)),
-            work => self.start_built_in(op, work, ctx),
+    pub(super) fn start<const SEEN: bool>(
+        &mut self,
+        (op, work): &(Op, Work<C>),
+        ctx: &mut C,
+    ) -> Step {
+        if SEEN && !matches!(work, Work::List(_) | Work::Map(_) | Work::Events) {
+            self.report_start(op);
         }
-    }
-
-    #[inline]
-    pub(super) fn resume<const SEEN: bool>(&mut self, op: &Op, ctx: &mut C) -> Step {
-        match self.plan.work(op.id) {
-            Work::Leaf(site) => Give(site.resume(op, self, ctx)),
-            Work::Wait(_) => Give(
-                self.is_over(op, 0, ctx)
-                    .then_some(Success)
-                    .unwrap_or(Running),
-            ),
-            Work::WaitUntil(test) if self.data().holds(test) => Give(Success),
-            Work::WaitUntil(_) | Work::Constant(_) => Give(Running),
-            Work::Passes(..) => Start(op.id + 1),
-            _ => Give(self.watch::<SEEN>(op, false, ctx)),
-        }
-    }
-
-    fn start_built_in(&mut self, op: &Op, work: &Work<C>, ctx: &mut C) -> Step {
-        let (plan, first) = (self.plan, Start(op.id + 1));
-        let children = plan.children(op);
         match work {
             Work::Condition(test) => Give(self.data().holds(test).into()),
+            _ if work.watches() => Give(self.watch::<SEEN>(op, work, true, ctx)),
+            _ => self.start_built_in(op, work, ctx),
+        }
+    }
+
+    #[inline]
+    pub(super) fn resume<const SEEN: bool>(
+        &mut self,
+        (op, work): &(Op, Work<C>),
+        ctx: &mut C,
+    ) -> Step {
+        if let Work::Leaf(site) = work {
+            return Give(site.resume(op, self, ctx));
+        }
+        match work {
+            Work::Wait(_) | Work::WaitUntil(_) | Work::Constant(_) => {
+                Give(self.poll(op, work, ctx))
+            }
+            Work::Passes(..) => Start(op.id + 1),
+            _ => Give(self.watch::<SEEN>(op, work, false, ctx)),
+        }
+    }
+
+    fn poll(&self, op: &Op, work: &Work<C>, ctx: &C) -> Status {
+        match work {
+            Work::Wait(_) if self.is_over(op, 0, ctx) => Success,
+            Work::WaitUntil(test) if self.data().holds(test) => Success,
+            _ => Running,
+        }
+    }
+
+    #[inline(never)]
+    fn start_built_in(&mut self, op: &Op, work: &Work<C>, ctx: &mut C) -> Step {
+        let (plan, first) = (self.plan, Start(op.id + 1));
+        let children = || plan.children(op);
+        match work {
             Work::Action(effect) => Give(effect.run(self.variables, self.event).into()),
             Work::Constant(status) => Give(*status),
             Work::Wait(span) => {
                 self.set_timer(op, 0, span, ctx);
-                self.resume::<false>(op, ctx)
+                Give(self.poll(op, work, ctx))
             }
-            Work::WaitUntil(_) => self.resume::<false>(op, ctx),
+            Work::WaitUntil(_) => Give(self.poll(op, work, ctx)),
             Work::Chance(probability) => {
                 let probability = self.data().amount(probability);
                 Give(draw::chance(probability, (plan.random)(ctx)).into())
@@ -64,9 +82,9 @@ impl<C: ?Sized> Machine<'_, C> {
                     .zip(0..)
                     .for_each(|(word, position)| *word = position);
                 draw::shuffle(&mut words[1..], || (plan.random)(ctx));
-                Start(children[words[1] as usize])
+                Start(children()[words[1] as usize])
             }
-            Work::PersistentSequence => Start(children[*self.word(op, 0) as usize]),
+            Work::PersistentSequence => Start(children()[*self.word(op, 0) as usize]),
             Work::Each => {
                 *self.word(op, 0) = 0;
                 first
@@ -85,17 +103,26 @@ impl<C: ?Sized> Machine<'_, C> {
                 ONCE_FAILED => Give(Failure),
                 _ => first,
             },
-            Work::Events => Start(children[self.arm as usize]),
+            Work::Events => Start(children()[self.arm as usize]),
             _ => first,
         }
     }
 
     /// `child` of `op` ended with `status`.
-    pub(super) fn leave(&mut self, op: &Op, child: &Op, status: Status, ctx: &mut C) -> Step {
+    #[inline(never)]
+    pub(super) fn leave(
+        &mut self,
+        (op, work): &(Op, Work<C>),
+        child: &Op,
+        status: Status,
+        ctx: &mut C,
+    ) -> Step {
         let plan = self.plan;
         let is_last = child.end == op.end;
-        match plan.work(op.id) {
-            Work::List(goes_on) if status == *goes_on && !is_last => Start(child.end),
+        match work {
+            Work::List(goes_on) | Work::ReactiveList(goes_on) if status == *goes_on && !is_last => {
+                Start(child.end)
+            }
             Work::ShuffledList(goes_on) if status == *goes_on => {
                 let words = &mut self.words[plan.words(op)];
                 words[0] += 1;
@@ -195,7 +222,14 @@ impl<C: ?Sized> Machine<'_, C> {
     /// Called between the building of a leaf and its `start`.
     #[inline]
     pub(crate) fn leaf_is_built(&mut self, op: &Op, exclusive: bool, ctx: &mut C) {
-        if (exclusive || self.urgent) && self.displaced != IDLE {
+        if exclusive || self.urgent || self.observer.is_some() {
+            self.announce(op, exclusive, ctx);
+        }
+    }
+
+    #[cold]
+    fn announce(&mut self, op: &Op, exclusive: bool, ctx: &mut C) {
+        if exclusive || self.urgent {
             self.displace(ctx);
         }
         if self.observer.is_some() {
@@ -206,8 +240,15 @@ impl<C: ?Sized> Machine<'_, C> {
     /// Frees the slot of a node that has turned out to be `Running`.
     #[inline]
     pub(crate) fn make_room(&mut self, op: &Op, ctx: &mut C) {
-        if self.displaced != IDLE && self.plan.op(self.displaced).branch == op.branch {
-            let plan = self.plan;
+        if self.displaced != IDLE {
+            self.take_over(op, ctx);
+        }
+    }
+
+    #[inline(never)]
+    fn take_over(&mut self, op: &Op, ctx: &mut C) {
+        let plan = self.plan;
+        if plan.op(self.displaced).branch == op.branch {
             self.report::<true>(|observer| observer.result(plan.node(op.id), Running));
             self.tip_is_reported = true;
             self.displace(ctx);

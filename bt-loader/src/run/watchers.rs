@@ -7,13 +7,19 @@ use super::{FAILED, IDLE, Machine, SUCCEEDED, Tip, is_running, status_of};
 use crate::plan::{Choice, Op, Work};
 
 impl<C: ?Sized> Machine<'_, C> {
-    pub(super) fn watch<const SEEN: bool>(&mut self, op: &Op, is_new: bool, ctx: &mut C) -> Status {
+    #[inline(never)]
+    pub(super) fn watch<const SEEN: bool>(
+        &mut self,
+        op: &Op,
+        work: &Work<C>,
+        is_new: bool,
+        ctx: &mut C,
+    ) -> Status {
         let plan = self.plan;
         if is_new {
             self.words[plan.tips(op)].fill(IDLE);
         }
-        match plan.work(op.id) {
-            Work::ReactiveList(goes_on) => self.reactive_list::<SEEN>(op, *goes_on, ctx),
+        match work {
             Work::ReactiveChoose(choice) => self.reactive_choice::<SEEN>(op, choice, ctx),
             Work::Parallel { success, failure } => {
                 self.parallel::<SEEN>(op, *success, *failure, ctx)
@@ -29,7 +35,7 @@ impl<C: ?Sized> Machine<'_, C> {
                 self.follow::<SEEN>(op, op.id + 1, tip, ctx)
             }
             Work::Custom(site) => {
-                self.words[plan.tips(op).end..plan.words(op).end].fill(0);
+                self.words[plan.tips(op).end..][..op.tip_count as usize].fill(0);
                 if is_new {
                     site.start(op, self, ctx)
                 } else {
@@ -45,36 +51,6 @@ impl<C: ?Sized> Machine<'_, C> {
         let tip = self.run::<SEEN>(child, tip, ctx);
         *self.word(op, 0) = tip;
         status_of(tip)
-    }
-
-    fn reactive_list<const SEEN: bool>(&mut self, op: &Op, goes_on: Status, ctx: &mut C) -> Status {
-        let old = *self.word(op, 0);
-        let mut old_child = IDLE;
-        if is_running(old) {
-            old_child = self.plan.op(old).top;
-            self.displaced = old;
-        }
-        let passed = if goes_on == Failure {
-            FAILED
-        } else {
-            SUCCEEDED
-        };
-        for &child in self.plan.children(op) {
-            let tip = if child == old_child {
-                std::mem::replace(&mut self.displaced, IDLE)
-            } else {
-                IDLE
-            };
-            let tip = self.run::<SEEN>(child, tip, ctx);
-            if tip != passed {
-                if old_child != IDLE && child < old_child {
-                    self.displace(ctx);
-                }
-                *self.word(op, 0) = tip;
-                return status_of(tip);
-            }
-        }
-        goes_on
     }
 
     fn reactive_choice<const SEEN: bool>(
@@ -93,7 +69,7 @@ impl<C: ?Sized> Machine<'_, C> {
         }
         // An arm that is one leaf is built before the old arm is halted.
         if matches!(self.plan.work(child), Work::Leaf(_)) {
-            (self.displaced, self.urgent) = (old, true);
+            (self.displaced, self.displaced_top, self.urgent) = (old, self.plan.op(old).top, true);
         } else {
             self.halt(old, ctx);
         }

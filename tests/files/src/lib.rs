@@ -274,3 +274,8 @@ pub fn catalogue() -> Catalogue<World, Event> {
         .control::<Chaos>()
         .control::<TakeTurns>()
 }
+
+/// The page's examples name files of this package.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/loading.md")]
+mod manual {}

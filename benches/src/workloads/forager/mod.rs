@@ -1,10 +1,12 @@
 //! An agent that uses time, chance, variables, a subtree and a custom node.
 
 mod by_hand;
+mod loaded;
 mod rivals;
 
 use std::time::Duration;
 
+use bt_runtime::files::FileNode;
 use bt_runtime::{Children, Clock, Control, Random, Status, behavior_tree};
 
 use crate::ledger::{Context, Ledger, Task};
@@ -49,6 +51,7 @@ pub(super) fn contestants() -> Vec<Contestant> {
     vec![
         Contestant::new("hand-written", HandForager::default, HandForager::tick),
         Contestant::new("macro", Forager::new, Forager::tick),
+        loaded::contestant(),
         boxed::contestant(rivals::boxed),
         bonsai::contestant(rivals::bonsai),
     ]
@@ -114,8 +117,10 @@ impl Random for Camp {
 }
 
 /// Runs its first child. When that fails, runs the second and tries again, `repairs` times at most.
+#[derive(FileNode)]
 struct Recover {
     repairs: u8,
+    #[bt(skip)]
     repairing: bool,
 }
 

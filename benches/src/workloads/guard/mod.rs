@@ -1,8 +1,10 @@
 //! A game character of 25 nodes, whose branches interrupt each other.
 
 mod by_hand;
+mod loaded;
 mod rivals;
 
+use bt_runtime::files::FileNode;
 use bt_runtime::inspect::{Node, Observer};
 use bt_runtime::{Action, Status, behavior_tree};
 
@@ -37,6 +39,7 @@ pub(super) fn contestants() -> Vec<Contestant> {
     vec![
         Contestant::new("hand-written", HandGuard::default, HandGuard::tick),
         Contestant::new("macro", Guard::new, Guard::tick),
+        loaded::contestant(),
         boxed::contestant(rivals::boxed),
         bonsai::contestant(rivals::bonsai),
     ]
@@ -132,8 +135,8 @@ impl Context for Npc {
 }
 
 /// Takes a step towards a position on each tick.
-#[derive(Clone, Copy)]
-struct Walk(i8);
+#[derive(Clone, Copy, FileNode)]
+struct Walk(#[bt(name = "to")] i8);
 
 impl Action<Npc> for Walk {
     #[inline]

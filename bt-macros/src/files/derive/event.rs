@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Data, DeriveInput, Error, Result};
 
-use super::{Options, declaration, distinct, setting, unraw};
+use super::{Options, abilities, declaration, distinct, setting, unraw};
 
 pub(crate) fn event(input: &DeriveInput, _: &Options) -> Result<TokenStream> {
     let Data::Enum(data) = &input.data else {
@@ -25,9 +25,8 @@ pub(crate) fn event(input: &DeriveInput, _: &Options) -> Result<TokenStream> {
                 continue;
             };
             let (index, ty, name) = (keys.len(), &field.ty, &variant.ident);
-            visits.push(
-                quote!(__visitor.field::<#number, #index>(__bt::abilities!(#ty, __V::Codec));),
-            );
+            let abilities = abilities(ty, [ty]);
+            visits.push(quote!(__visitor.field::<#number, #index>(#abilities);));
             let others = (data.variants.len() > 1).then(|| quote!(_ => __bt::None));
             fields.push(quote! {
                 #[automatically_derived]
@@ -49,6 +48,8 @@ pub(crate) fn event(input: &DeriveInput, _: &Options) -> Result<TokenStream> {
         )?);
     }
     let names = data.variants.iter().map(|variant| &variant.ident);
+    let parts = data.variants.iter().flat_map(|variant| &variant.fields);
+    let own = abilities(ident, parts.map(|field| &field.ty));
     let numbers = 0..data.variants.len();
     Ok(quote! {
         #[automatically_derived]
@@ -61,7 +62,7 @@ pub(crate) fn event(input: &DeriveInput, _: &Options) -> Result<TokenStream> {
             }
 
             fn visit<__V: __bt::FieldVisitor<Self>>(__visitor: &mut __V) {
-                __visitor.event(__bt::abilities!(Self, __V::Codec));
+                __visitor.event(#own);
                 #(#visits)*
             }
         }

@@ -66,6 +66,27 @@ pub(crate) fn spell(ty: &impl ToTokens) -> String {
     text
 }
 
+/// The `Abilities` of a type that is made of `parts`, inside a `visit`.
+fn abilities<'a>(ty: &impl ToTokens, parts: impl IntoIterator<Item = &'a Type>) -> TokenStream {
+    // To ask whether `&'static str` is `DeserializeOwned` is itself an error, as rustc leaves
+    // lifetimes for later.
+    let borrows = |part: &Type| spell(part).contains("&'static");
+    let coding = if parts.into_iter().any(borrows) {
+        quote!(__bt::None)
+    } else {
+        quote!(__bt::Ask::<#ty>::coding::<__V::Codec>())
+    };
+    quote! {
+        __bt::Abilities::<#ty> {
+            conversion: __bt::Ask::<#ty>::conversion(),
+            default: __bt::Ask::<#ty>::maker(),
+            show: __bt::Ask::<#ty>::show,
+            exists: __bt::Ask::<#ty>::exists,
+            coding: #coding,
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Access {
     Setting,

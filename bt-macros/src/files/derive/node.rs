@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::{Data, DeriveInput, Error, Result};
 
-use super::{Access, Key, Options, calls, declaration, name_hash, setting};
+use super::{Access, Key, Options, abilities, calls, declaration, name_hash, setting};
 
 pub(crate) fn node(input: &DeriveInput, options: &Options) -> Result<TokenStream> {
     let Data::Struct(data) = &input.data else {
@@ -38,12 +38,14 @@ pub(crate) fn node(input: &DeriveInput, options: &Options) -> Result<TokenStream
     let draft = pairs((0..keys.len()).map(local));
     let port_values = pairs((settings..keys.len()).map(finished));
     let visits = keys.iter().enumerate().map(|(index, Key { ty, .. })| {
-        quote!(__visitor.key::<#index>(__bt::abilities!(#ty, __V::Codec));)
+        let abilities = abilities(ty, [ty]);
+        quote!(__visitor.key::<#index>(#abilities);)
     });
     let key_impls = keys
         .iter()
         .enumerate()
         .map(|(index, key)| key_impl(ident, key, index, settings));
+    let own = abilities(ident, data.fields.iter().map(|field| &field.ty));
     let (calls, follow) = (calls::calls(ident, ports), follow(ident, ports));
     Ok(quote! {
         #[automatically_derived]
@@ -58,7 +60,7 @@ pub(crate) fn node(input: &DeriveInput, options: &Options) -> Result<TokenStream
             }
 
             fn visit<__V: __bt::KeyVisitor<Self>>(__visitor: &mut __V) {
-                __visitor.node(__bt::abilities!(Self, __V::Codec));
+                __visitor.node(#own);
                 #(#visits)*
             }
         }

@@ -137,18 +137,3 @@ impl<T: serde::Serialize + serde::de::DeserializeOwned> Ask<T> {
         Some(K::coding())
     }
 }
-
-/// The [`Abilities`] of a type, given a [`Codec`]. [`Lacking`] must be in scope.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __behavior_tree_abilities {
-    ($ty:ty, $codec:ty) => {
-        $crate::files::support::Abilities::<$ty> {
-            conversion: $crate::files::support::Ask::<$ty>::conversion(),
-            default: $crate::files::support::Ask::<$ty>::maker(),
-            show: $crate::files::support::Ask::<$ty>::show,
-            exists: $crate::files::support::Ask::<$ty>::exists,
-            coding: $crate::files::support::Ask::<$ty>::coding::<$codec>(),
-        }
-    };
-}

@@ -22,7 +22,6 @@ pub use alloc::string::String;
 pub use alloc::vec::Vec;
 pub use log::Level;
 
-pub use crate::__behavior_tree_abilities as abilities;
 pub use crate::__behavior_tree_link as link;
 pub use crate::__private::*;
 pub use crate::Children;

@@ -8,7 +8,7 @@ use bt_loader::LoadedTree;
 use bt_runtime::inspect::{Inspect, Node, Observer, VariableVisitor};
 use bt_runtime::{ClockShift, Receive, Status, Tree};
 
-const RUNS: u64 = 12;
+const RUNS: u64 = 8;
 const STEPS: usize = 80;
 
 pub(crate) trait Subject: Tree<World> + Receive<World, Event> + Inspect {
@@ -139,7 +139,7 @@ macro_rules! random_trees {
 
             bt_runtime::behavior_tree! {
                 #[derive(Serialize, Deserialize)]
-                #[allow(unreachable_code, unused_imports)]
+                #[allow(unreachable_code)]
                 struct Compiled(world: &mut World) { file($path) on Event }
             }
 

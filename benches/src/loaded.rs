@@ -1,0 +1,31 @@
+//! A workload as a tree file that is loaded at run time.
+
+use bt_loader::{Catalogue, LoadedTree};
+
+use crate::Contestant;
+use crate::ledger::{Context, Task};
+
+/// All agents share one blueprint. Every catalogue gets `Task`.
+pub(crate) fn contestant<C: Context>(catalogue: Catalogue<C>, yaml: &str) -> Contestant {
+    let loaded = catalogue.leaf::<Task>().load_text("workload.yml", yaml);
+    let blueprint = loaded.expect("the workload's file is sound");
+    Contestant::new("loaded", move || blueprint.spawn(), LoadedTree::tick)
+}
+
+/// Declares a leaf that ends at once: a file has no expression that sees the context.
+macro_rules! instant {
+    ($name:ident { $($setting:ident: $ty:ty),* }, |$ctx:ident: $context:ty| $succeeds:expr) => {
+        #[derive(bt_runtime::files::FileNode)]
+        struct $name { $($setting: $ty),* }
+
+        impl bt_runtime::Action<$context> for $name {
+            #[inline]
+            fn tick(&mut self, $ctx: &mut $context) -> bt_runtime::Status {
+                let Self { $($setting),* } = *self;
+                $succeeds.into()
+            }
+        }
+    };
+}
+
+pub(crate) use instant;
