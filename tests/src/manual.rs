@@ -1,11 +1,19 @@
-//! Makes every Rust example in the manual a doctest.
+//! Makes every Rust example in the manual a doctest. `loading.md` is beside its tree files, in `tests/files`.
 
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/debugging.md")]
-mod debugging {}
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {
+        $(#[doc = include_str!(concat!("../../", $path))] mod $name {})*
+    };
+}
 
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/tree-files.md")]
-mod tree_files {}
-#[doc = include_str!("../../docs/integration.md")]
-mod integration {}
+pages! {
+    readme: "README.md",
+    architecture: "docs/architecture.md",
+    debugging: "docs/debugging.md",
+    integration: "docs/integration.md",
+    language: "docs/language.md",
+    other_libraries: "docs/other-libraries.md",
+    saving: "docs/saving.md",
+    tree_files: "docs/tree-files.md",
+    tutorial: "docs/tutorial.md",
+}
