@@ -22,12 +22,7 @@ pub(crate) trait Step<C>: Clone + 'static {
 }
 
 pub(crate) fn contestant<C: Context, A: Step<C>>(build: fn() -> Behavior<A>) -> Contestant {
-    Contestant::new(
-        "bonsai-bt",
-        move || BT::new(build(), A::Blackboard::default()),
-        tick::<C, A>,
-    )
-    .without_halts()
+    Contestant::new("bonsai-bt", move || BT::new(build(), A::Blackboard::default()), tick::<C, A>).without_halts()
 }
 
 fn tick<C, A: Step<C>>(tree: &mut BT<A, A::Blackboard>, ctx: &mut C) -> Status {

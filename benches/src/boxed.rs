@@ -19,9 +19,7 @@ pub(crate) trait Node<C, V> {
 
 pub(crate) type Boxed<C, V = ()> = Box<dyn Node<C, V>>;
 
-pub(crate) fn contestant<C: Context, V: Default + 'static>(
-    build: fn() -> Boxed<C, V>,
-) -> Contestant {
+pub(crate) fn contestant<C: Context, V: Default + 'static>(build: fn() -> Boxed<C, V>) -> Contestant {
     Contestant::new(
         "Box<dyn Node>",
         move || (build(), V::default()),
@@ -65,9 +63,7 @@ impl<C, V, F: Fn(&C, &V) -> A, A: Action<C>> Node<C, V> for Leaf<F, A> {
     }
 }
 
-pub(crate) fn leaf<C, V, A: Action<C> + 'static>(
-    make: impl Fn(&C, &V) -> A + 'static,
-) -> Boxed<C, V> {
+pub(crate) fn leaf<C, V, A: Action<C> + 'static>(make: impl Fn(&C, &V) -> A + 'static) -> Boxed<C, V> {
     Box::new(Leaf(make, None))
 }
 
@@ -153,11 +149,7 @@ impl<C, V> Node<C, V> for Parallel<C, V> {
 }
 
 pub(crate) fn parallel<C: 'static, V: 'static>(children: [Boxed<C, V>; 2]) -> Boxed<C, V> {
-    Box::new(Parallel {
-        children: children.into(),
-        started: 0,
-        finished: 0,
-    })
+    Box::new(Parallel { children: children.into(), started: 0, finished: 0 })
 }
 
 struct Invert<C, V>(Boxed<C, V>);
@@ -208,23 +200,14 @@ impl<C, V> Node<C, V> for Retry<C, V> {
 }
 
 pub(crate) fn retry<C: 'static, V: 'static>(limit: u8, child: Boxed<C, V>) -> Boxed<C, V> {
-    Box::new(Retry {
-        child,
-        limit,
-        failures: 0,
-        child_runs: false,
-    })
+    Box::new(Retry { child, limit, failures: 0, child_runs: false })
 }
 
 struct Wait(Duration);
 
 impl<C: Clock> Action<C> for Wait {
     fn tick(&mut self, ctx: &mut C) -> Status {
-        if ctx.now() >= self.0 {
-            Success
-        } else {
-            Running
-        }
+        if ctx.now() >= self.0 { Success } else { Running }
     }
 }
 
@@ -258,15 +241,8 @@ impl<C: Clock, V> Node<C, V> for Timeout<C, V> {
 }
 
 /// `span` is more than zero.
-pub(crate) fn timeout<C: Clock + 'static, V: 'static>(
-    span: Duration,
-    child: Boxed<C, V>,
-) -> Boxed<C, V> {
-    Box::new(Timeout {
-        child,
-        span,
-        deadline: None,
-    })
+pub(crate) fn timeout<C: Clock + 'static, V: 'static>(span: Duration, child: Boxed<C, V>) -> Boxed<C, V> {
+    Box::new(Timeout { child, span, deadline: None })
 }
 
 struct Cooldown<C, V> {
@@ -292,13 +268,6 @@ impl<C: Clock, V> Node<C, V> for Cooldown<C, V> {
     }
 }
 
-pub(crate) fn cooldown<C: Clock + 'static, V: 'static>(
-    span: Duration,
-    child: Boxed<C, V>,
-) -> Boxed<C, V> {
-    Box::new(Cooldown {
-        child,
-        span,
-        ready: Duration::ZERO,
-    })
+pub(crate) fn cooldown<C: Clock + 'static, V: 'static>(span: Duration, child: Boxed<C, V>) -> Boxed<C, V> {
+    Box::new(Cooldown { child, span, ready: Duration::ZERO })
 }

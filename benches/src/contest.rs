@@ -48,9 +48,7 @@ impl Contestant {
     ) -> Self {
         Self {
             uses_threads: true,
-            ..Self::with_driver::<T, C, _>(name, move |count| {
-                Parallel(Crowd::new(count, make, tick))
-            })
+            ..Self::with_driver::<T, C, _>(name, move |count| Parallel(Crowd::new(count, make, tick)))
         }
     }
 
@@ -69,10 +67,7 @@ impl Contestant {
     }
 
     pub(crate) fn without_halts(self) -> Self {
-        Self {
-            halts_leaves: false,
-            ..self
-        }
+        Self { halts_leaves: false, ..self }
     }
 
     /// New agents. Those of every contestant meet the same worlds.
@@ -106,14 +101,9 @@ impl Workload {
             let sums = crowd.checksums();
             let expected = expected.get_or_insert_with(|| sums.clone());
             let agrees = |(got, expected): (&Checksum, &Checksum)| {
-                got.ticks == expected.ticks
-                    && (got.halts == expected.halts || !contestant.halts_leaves)
+                got.ticks == expected.ticks && (got.halts == expected.halts || !contestant.halts_leaves)
             };
-            assert!(
-                sums.iter().any(|sum| sum.ticks != 0),
-                "{}: no leaf ran",
-                self.name
-            );
+            assert!(sums.iter().any(|sum| sum.ticks != 0), "{}: no leaf ran", self.name);
             assert!(
                 sums.iter().zip(&*expected).all(agrees),
                 "{}: `{}` and `{}` disagree",
@@ -132,10 +122,7 @@ struct Crowd<T, C> {
 
 impl<T, C: Context> Crowd<T, C> {
     fn new(count: usize, make: impl Fn() -> T, tick: Tick<T, C>) -> Self {
-        Self {
-            members: (0..count).map(|agent| (make(), C::new(agent))).collect(),
-            tick,
-        }
+        Self { members: (0..count).map(|agent| (make(), C::new(agent))).collect(), tick }
     }
 }
 
@@ -158,10 +145,7 @@ impl<T, C: Context> Agents for Crowd<T, C> {
     }
 
     fn checksums(&mut self) -> Vec<Checksum> {
-        self.members
-            .iter_mut()
-            .map(|(_, ctx)| ctx.ledger().sum)
-            .collect()
+        self.members.iter_mut().map(|(_, ctx)| ctx.ledger().sum).collect()
     }
 }
 
@@ -171,10 +155,7 @@ impl<T: Send, C: Context> Agents for Parallel<T, C> {
     fn run(&mut self, frames: usize) {
         let tick = black_box(self.0.tick);
         for _ in 0..frames {
-            self.0
-                .members
-                .par_chunks_mut(4096)
-                .for_each(|chunk| frame(chunk, tick));
+            self.0.members.par_chunks_mut(4096).for_each(|chunk| frame(chunk, tick));
         }
     }
 

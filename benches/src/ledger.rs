@@ -22,18 +22,12 @@ impl Ledger {
     /// The seed is scrambled, or neighbours would act alike and teach the branch predictor.
     pub(crate) fn new(agent: usize) -> Self {
         let square = (agent as u64).wrapping_mul(agent as u64);
-        Self {
-            noise: (square.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32,
-            sum: Checksum::default(),
-        }
+        Self { noise: (square.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32, sum: Checksum::default() }
     }
 
     #[inline]
     pub(crate) fn stir(&mut self) -> u32 {
-        self.noise = self
-            .noise
-            .wrapping_mul(1_664_525)
-            .wrapping_add(1_013_904_223);
+        self.noise = self.noise.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
         self.noise
     }
 
@@ -76,21 +70,14 @@ impl Context for Ledger {
 
 /// `Task(id, ticks)` succeeds on its last tick.
 #[derive(Clone, Copy, Default, FileNode)]
-pub(crate) struct Task(
-    #[bt(name = "id")] pub(crate) u8,
-    #[bt(name = "ticks")] pub(crate) u8,
-);
+pub(crate) struct Task(#[bt(name = "id")] pub(crate) u8, #[bt(name = "ticks")] pub(crate) u8);
 
 impl<C: Context> Action<C> for Task {
     #[inline]
     fn tick(&mut self, ctx: &mut C) -> Status {
         ctx.ledger().record(self.0);
         self.1 -= 1;
-        if self.1 == 0 {
-            Status::Success
-        } else {
-            Status::Running
-        }
+        if self.1 == 0 { Status::Success } else { Status::Running }
     }
 
     #[inline]

@@ -29,13 +29,10 @@ pub(crate) fn read_catalogues(paths: &[PathBuf]) -> Result<Option<Catalogue>, Er
     for path in paths {
         let document = bt_files::read(path)?;
         if document.catalogue.is_empty() && !document.trees.is_empty() {
-            let message =
-                "this is no catalogue: it has neither a `TreeNodesModel` nor a `catalogue` key";
+            let message = "this is no catalogue: it has neither a `TreeNodesModel` nor a `catalogue` key";
             return Err(Errors::one(Span::whole_file(path), message));
         }
-        merged
-            .get_or_insert_with(Catalogue::default)
-            .merge(document.catalogue);
+        merged.get_or_insert_with(Catalogue::default).merge(document.catalogue);
     }
     Ok(merged)
 }
@@ -50,38 +47,25 @@ impl Check {
                     let is_denied = self.deny_warnings && warnings > 0;
                     failed += usize::from(is_denied);
                     let verdict = if is_denied { "failed" } else { "ok" };
-                    output::write(
-                        &format!("{}: {verdict} ({summary})\n", path.display()),
-                        None,
-                        &[],
-                    )?;
+                    output::write(&format!("{}: {verdict} ({summary})\n", path.display()), None, &[])?;
                 }
                 Err(errors) => {
                     failed += 1;
                     output::tell(format_args!("{errors}\n"));
                     let count = counted(errors.diagnostics.len(), "error");
-                    output::write(
-                        &format!("{}: failed ({count})\n", path.display()),
-                        None,
-                        &[],
-                    )?;
+                    output::write(&format!("{}: failed ({count})\n", path.display()), None, &[])?;
                 }
             }
         }
         if failed == 0 {
             return Ok(());
         }
-        Err(Failure::File(format!(
-            "error: {failed} of {} failed",
-            counted(self.files.len(), "file")
-        )))
+        Err(Failure::File(format!("error: {failed} of {} failed", counted(self.files.len(), "file"))))
     }
 
     /// What was checked, and how many warnings there were.
     fn check(&self, path: &Path, catalogue: Option<&Catalogue>) -> Result<(String, usize), Errors> {
-        let document = bt_files::read_all(
-            std::iter::once(path).chain(self.with.iter().map(PathBuf::as_path)),
-        )?;
+        let document = bt_files::read_all(std::iter::once(path).chain(self.with.iter().map(PathBuf::as_path)))?;
         let warnings = document.check(catalogue)?;
         output::warn(&warnings);
         let types = document.catalogue.nodes.len();

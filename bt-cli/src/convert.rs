@@ -51,10 +51,7 @@ enum Target {
 
 impl Convert {
     pub(crate) fn run(&self) -> Result<(), Failure> {
-        let target = match (
-            self.to,
-            output::extension(self.output.as_deref()).as_deref(),
-        ) {
+        let target = match (self.to, output::extension(self.output.as_deref()).as_deref()) {
             (Some(target), _) => target,
             (None, Some("json")) => Target::Json,
             (None, Some("yaml" | "yml")) => Target::Yaml,
@@ -62,47 +59,26 @@ impl Convert {
             (None, Some("rs")) => Target::Rust,
             (None, _) => {
                 return Err(Failure::Usage(
-                    "say what to write: `--to json`, `yaml`, `xml`, `rust`, `schema` or `palette`"
-                        .into(),
+                    "say what to write: `--to json`, `yaml`, `xml`, `rust`, `schema` or `palette`".into(),
                 ));
             }
         };
-        if target != Target::Rust
-            && (self.tree.is_some() || self.no_stand_ins || !self.catalogue.is_empty())
-        {
-            return Err(Failure::Usage(
-                "`--tree`, `--catalogue` and `--no-stand-ins` go with `--to rust` only".into(),
-            ));
+        if target != Target::Rust && (self.tree.is_some() || self.no_stand_ins || !self.catalogue.is_empty()) {
+            return Err(Failure::Usage("`--tree`, `--catalogue` and `--no-stand-ins` go with `--to rust` only".into()));
         }
         let document = bt_files::read_all(std::iter::once(&self.file).chain(&self.with))?;
-        let write = |text: &str| {
-            output::write(
-                text,
-                self.output.as_deref(),
-                &[&document.files[..], &self.catalogue].concat(),
-            )
-        };
+        let write =
+            |text: &str| output::write(text, self.output.as_deref(), &[&document.files[..], &self.catalogue].concat());
         let converted = match target {
             Target::Json => document.convert(Format::Json)?,
             Target::Yaml => document.convert(Format::Yaml)?,
             Target::Xml => document.convert(Format::Xml)?,
             Target::Rust => {
-                let nodes = if self.no_stand_ins {
-                    Nodes::InScope
-                } else {
-                    Nodes::StandIns
-                };
-                document.to_rust(
-                    self.tree.as_deref(),
-                    read_catalogues(&self.catalogue)?.as_ref(),
-                    nodes,
-                )?
+                let nodes = if self.no_stand_ins { Nodes::InScope } else { Nodes::StandIns };
+                document.to_rust(self.tree.as_deref(), read_catalogues(&self.catalogue)?.as_ref(), nodes)?
             }
             Target::Schema | Target::Palette if document.catalogue.is_empty() => {
-                return Err(Failure::File(format!(
-                    "error: `{}` describes no node types",
-                    self.file.display()
-                )));
+                return Err(Failure::File(format!("error: `{}` describes no node types", self.file.display())));
             }
             Target::Schema => return write(&document.catalogue.to_json_schema()),
             Target::Palette => return write(&document.catalogue.to_groot()),

@@ -38,17 +38,12 @@ enum Format {
 
 impl Draw {
     pub(crate) fn run(&self) -> Result<(), Failure> {
-        let format = match (
-            self.format,
-            output::extension(self.output.as_deref()).as_deref(),
-        ) {
+        let format = match (self.format, output::extension(self.output.as_deref()).as_deref()) {
             (Some(format), _) => format,
             (None, Some("mmd" | "mermaid")) => Format::Mermaid,
             (None, Some("dot" | "gv")) => Format::Dot,
             (None, Some(image @ ("svg" | "png" | "pdf"))) => {
-                return Err(Failure::Usage(format!(
-                    "for a picture, pipe `--format dot` into `dot -T{image}`"
-                )));
+                return Err(Failure::Usage(format!("for a picture, pipe `--format dot` into `dot -T{image}`")));
             }
             (None, _) => Format::Text,
         };
@@ -57,16 +52,10 @@ impl Draw {
         if self.tree.is_none() && document.main.is_none() && format != Format::Mermaid {
             // This bounds the size of all the trees together.
             document.check(None)?;
-            names = document
-                .outermost()
-                .map(|tree| Some(tree.name.as_str()))
-                .collect();
+            names = document.outermost().map(|tree| Some(tree.name.as_str())).collect();
         }
         if names.len() > MAX_TREES {
-            return Err(Failure::Usage(format!(
-                "this file has {} trees: name one with `--tree`",
-                names.len()
-            )));
+            return Err(Failure::Usage(format!("this file has {} trees: name one with `--tree`", names.len())));
         }
         let mut outlines = Vec::new();
         if document.trees.is_empty() && self.tree.is_none() {
@@ -102,13 +91,7 @@ fn outline(tree: &Tree) -> Result<Outline, OutlineError> {
         let mut node = Node::new(id, kind(written), name.unwrap_or(&written.source));
         (node.parent, node.depth, node.name, node.source) = (parent, depth, name, &written.source);
         nodes.push(node);
-        pending.extend(
-            written
-                .children
-                .iter()
-                .rev()
-                .map(|child| (child, Some(id), depth + 1)),
-        );
+        pending.extend(written.children.iter().rev().map(|child| (child, Some(id), depth + 1)));
     }
     Outline::from_nodes(&tree.name, nodes)
 }
@@ -125,10 +108,7 @@ fn palette(catalogue: &Catalogue) -> Result<Outline, OutlineError> {
         (node.parent, node.depth) = (Some(0), 1);
         node
     });
-    Outline::from_nodes(
-        "No tree",
-        std::iter::once(Node::new(0, Kind::Custom, "node types")).chain(types),
-    )
+    Outline::from_nodes("No tree", std::iter::once(Node::new(0, Kind::Custom, "node types")).chain(types))
 }
 
 /// A diagram tells only conditions, other leaves and parents apart.

@@ -38,28 +38,17 @@ pub(crate) fn extension(path: Option<&Path>) -> Option<String> {
 pub(crate) fn write(text: &str, path: Option<&Path>, inputs: &[PathBuf]) -> Result<(), Failure> {
     let Some(path) = path.filter(|path| *path != Path::new("-")) else {
         let mut stdout = io::stdout();
-        return match stdout
-            .write_all(text.as_bytes())
-            .and_then(|()| stdout.flush())
-        {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Failure::File(format!(
-                "error: cannot write the output: {error}"
-            ))),
+        return match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                Err(Failure::File(format!("error: cannot write the output: {error}")))
+            }
             _ => Ok(()),
         };
     };
     let target = path.canonicalize().ok();
-    if target.is_some()
-        && inputs
-            .iter()
-            .any(|input| input.canonicalize().ok() == target)
-    {
-        return Err(Failure::Usage(format!(
-            "`{}` is an input: write to another file",
-            path.display()
-        )));
+    if target.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == target) {
+        return Err(Failure::Usage(format!("`{}` is an input: write to another file", path.display())));
     }
-    std::fs::write(path, text).map_err(|error| {
-        Failure::File(format!("error: cannot write `{}`: {error}", path.display()))
-    })
+    std::fs::write(path, text)
+        .map_err(|error| Failure::File(format!("error: cannot write `{}`: {error}", path.display())))
 }

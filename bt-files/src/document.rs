@@ -70,23 +70,11 @@ pub fn read_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Document, Erro
 }
 
 fn link(gatherer: Gatherer) -> Result<Document, Errors> {
-    let Gatherer {
-        mut files,
-        paths,
-        mut report,
-        ..
-    } = gatherer;
+    let Gatherer { mut files, paths, mut report, .. } = gatherer;
     let mut places = HashMap::new();
-    for name in files
-        .iter()
-        .flat_map(|file| &file.trees)
-        .map(|tree| &tree.name)
-    {
+    for name in files.iter().flat_map(|file| &file.trees).map(|tree| &tree.name) {
         if let Some(first) = places.insert(name.text.clone(), name.span.clone()) {
-            report.error(
-                name.span.clone(),
-                format!("there is a tree `{name}` already, at {first}: rename one"),
-            );
+            report.error(name.span.clone(), format!("there is a tree `{name}` already, at {first}: rename one"));
         }
     }
     let names: HashSet<_> = places.into_keys().collect();
@@ -94,20 +82,10 @@ fn link(gatherer: Gatherer) -> Result<Document, Errors> {
     let mut subtree_models = HashMap::new();
     for file in &mut files {
         catalogue.merge(std::mem::take(&mut file.catalogue));
-        subtree_models.extend(
-            file.subtree_models
-                .drain(..)
-                .map(|model| (model.name.clone(), model)),
-        );
+        subtree_models.extend(file.subtree_models.drain(..).map(|model| (model.name.clone(), model)));
     }
-    let models = catalogue
-        .nodes
-        .iter()
-        .map(|node| node.name.clone())
-        .collect();
-    let (chosen, own_trees) = files
-        .first()
-        .map_or((None, 0), |file| (file.main.clone(), file.trees.len()));
+    let models = catalogue.nodes.iter().map(|node| node.name.clone()).collect();
+    let (chosen, own_trees) = files.first().map_or((None, 0), |file| (file.main.clone(), file.trees.len()));
 
     let mut lowerer = Lowerer::new(&names, &models, &subtree_models, &mut report);
     let mut trees = Vec::new();
@@ -124,14 +102,7 @@ fn link(gatherer: Gatherer) -> Result<Document, Errors> {
         None => evident_main(&trees, own_trees),
     };
     let warnings = Errors::sift(report, &paths)?;
-    Ok(Document {
-        trees,
-        main,
-        catalogue,
-        files: paths,
-        warnings,
-        remark,
-    })
+    Ok(Document { trees, main, catalogue, files: paths, warnings, remark })
 }
 
 pub(crate) fn find_tree(trees: &[Tree], name: &Word, report: &mut Report) -> Option<usize> {
@@ -143,53 +114,33 @@ pub(crate) fn find_tree(trees: &[Tree], name: &Word, report: &mut Report) -> Opt
 }
 
 pub(crate) fn no_such_tree(trees: &[Tree], name: &Word, report: &mut Report) {
-    let help = did_you_mean(
-        &name.text,
-        trees.iter().map(|tree| tree.name.as_str()),
-        report,
-    )
-    .unwrap_or_else(|| ": define it, or `include` its file".to_owned());
-    report.error(
-        name.span.clone(),
-        format!("there is no tree `{name}`{help}"),
-    );
+    let help = did_you_mean(&name.text, trees.iter().map(|tree| tree.name.as_str()), report)
+        .unwrap_or_else(|| ": define it, or `include` its file".to_owned());
+    report.error(name.span.clone(), format!("there is no tree `{name}`{help}"));
 }
 
 /// The only tree of the first file, or the only one of them that no other tree uses.
 fn evident_main(trees: &[Tree], own_trees: usize) -> Option<usize> {
-    let candidates = if own_trees == 0 {
-        trees.len()
-    } else {
-        own_trees
-    };
+    let candidates = if own_trees == 0 { trees.len() } else { own_trees };
     if candidates == 1 {
         return Some(0);
     }
-    let mut outermost = outermost(trees)
-        .into_iter()
-        .filter(|&index| index < candidates);
+    let mut outermost = outermost(trees).into_iter().filter(|&index| index < candidates);
     outermost.next().filter(|_| outermost.next().is_none())
 }
 
 fn outermost(trees: &[Tree]) -> Vec<usize> {
-    let used = trees
-        .iter()
-        .flat_map(|tree| tree.root.walk())
-        .filter_map(|node| match &node.kind {
-            Kind::Subtree(used) => Some(&used.tree.text),
-            _ => None,
-        });
+    let used = trees.iter().flat_map(|tree| tree.root.walk()).filter_map(|node| match &node.kind {
+        Kind::Subtree(used) => Some(&used.tree.text),
+        _ => None,
+    });
     let used: HashSet<_> = used.collect();
-    (0..trees.len())
-        .filter(|&index| !used.contains(&trees[index].name))
-        .collect()
+    (0..trees.len()).filter(|&index| !used.contains(&trees[index].name)).collect()
 }
 
 impl Document {
     /// The trees that no tree uses as a subtree.
     pub fn outermost(&self) -> impl Iterator<Item = &Tree> {
-        outermost(&self.trees)
-            .into_iter()
-            .map(|index| &self.trees[index])
+        outermost(&self.trees).into_iter().map(|index| &self.trees[index])
     }
 }

@@ -42,23 +42,11 @@ impl Errors {
         let mut diagnostics = report.diagnostics;
         // A subtree that is used twice has each of its faults found twice.
         let mut seen = HashSet::new();
-        diagnostics.retain(
-            |Diagnostic {
-                 severity,
-                 span,
-                 message,
-             }| {
-                (*severity == Severity::Error) == failed
-                    && seen.insert((
-                        std::sync::Arc::as_ptr(&span.source),
-                        span.bytes.start,
-                        message.clone(),
-                    ))
-            },
-        );
-        diagnostics.sort_by(|a, b| {
-            (a.span.file(), a.span.bytes.start).cmp(&(b.span.file(), b.span.bytes.start))
+        diagnostics.retain(|Diagnostic { severity, span, message }| {
+            (*severity == Severity::Error) == failed
+                && seen.insert((std::sync::Arc::as_ptr(&span.source), span.bytes.start, message.clone()))
         });
+        diagnostics.sort_by(|a, b| (a.span.file(), a.span.bytes.start).cmp(&(b.span.file(), b.span.bytes.start)));
         if failed {
             let files = files.to_vec();
             return Err(Self { diagnostics, files });
@@ -71,10 +59,7 @@ impl Errors {
         let files = vec![span.file().to_owned()];
         let mut report = Report::default();
         report.error(span, message);
-        Self {
-            diagnostics: report.diagnostics,
-            files,
-        }
+        Self { diagnostics: report.diagnostics, files }
     }
 }
 
@@ -101,11 +86,7 @@ impl std::error::Error for Errors {}
 /// A diagnostic with its file, line and column, its source line and a caret.
 #[must_use]
 pub fn render(diagnostic: &Diagnostic) -> String {
-    let Diagnostic {
-        severity,
-        span,
-        message,
-    } = diagnostic;
+    let Diagnostic { severity, span, message } = diagnostic;
     let level = match severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
@@ -120,15 +101,10 @@ pub fn render(diagnostic: &Diagnostic) -> String {
     let (line_start, start) = (span.line_start(), span.bytes.start);
     let before = text[line_start..start].char_indices().rev().take(MARGIN);
     let from = before.last().map_or(start, |(at, _)| line_start + at);
-    let after = text[start..]
-        .chars()
-        .take(MARGIN)
-        .take_while(|&c| c != '\n');
+    let after = text[start..].chars().take(MARGIN).take_while(|&c| c != '\n');
     let to = start + after.map(char::len_utf8).sum::<usize>();
     let caret = AnnotationKind::Primary.span(start - from..span.bytes.end.min(to) - from);
-    let snippet = Snippet::source(&text[from..to])
-        .line_start(span.line())
-        .annotation(caret);
+    let snippet = Snippet::source(&text[from..to]).line_start(span.line()).annotation(caret);
     let group = if from == line_start {
         title.element(snippet.path(span.file().to_string_lossy()))
     } else {

@@ -41,8 +41,8 @@ pub use document::{Document, read, read_all, read_bytes, read_text};
 pub use errors::{Diagnostic, Errors, Report, render};
 pub use format::{FORMAT_VERSION, Format};
 pub use model::{
-    Comparison, Effect, Expr, Files, Kind, Level, Node, Operation, Origin, Pattern, Scale, Setting,
-    SubtreeUse, Tree, Type, UserNode, Value, Variable,
+    Comparison, Effect, Expr, Files, Kind, Level, Node, Operation, Origin, Pattern, Scale, Setting, SubtreeUse, Tree,
+    Type, UserNode, Value, Variable,
 };
 pub(crate) use names::same_name;
 pub use names::{field_name, fold, type_name};

@@ -31,9 +31,7 @@ pub(crate) const MAX_VALUE_DEPTH: usize = 24;
 pub(crate) const MAX_INLINED_BYTES: usize = 64 << 20;
 
 pub(crate) fn too_deep() -> String {
-    format!(
-        "this is nested too deep: the limit is {MAX_NESTING} nodes, so move some into a subtree"
-    )
+    format!("this is nested too deep: the limit is {MAX_NESTING} nodes, so move some into a subtree")
 }
 
 /// What is left of the limits that a file shares with those that it includes.
@@ -43,20 +41,13 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    pub(crate) const FULL: Self = Self {
-        bytes: MAX_BYTES,
-        values: MAX_VALUES,
-    };
+    pub(crate) const FULL: Self = Self { bytes: MAX_BYTES, values: MAX_VALUES };
 
     pub(crate) fn spend(&mut self, values: usize, bytes: usize) -> Result<(), String> {
-        self.values = self
-            .values
-            .checked_sub(values)
-            .ok_or_else(|| format!("too large: the limit is {MAX_VALUES} values"))?;
-        self.bytes = self
-            .bytes
-            .checked_sub(bytes)
-            .ok_or_else(|| format!("too large: the limit is {} MiB", MAX_BYTES >> 20))?;
+        self.values =
+            self.values.checked_sub(values).ok_or_else(|| format!("too large: the limit is {MAX_VALUES} values"))?;
+        self.bytes =
+            self.bytes.checked_sub(bytes).ok_or_else(|| format!("too large: the limit is {} MiB", MAX_BYTES >> 20))?;
         Ok(())
     }
 }

@@ -12,9 +12,7 @@ pub(crate) fn same_name(a: &str, b: &str) -> bool {
 }
 
 fn folded(name: &str) -> impl Iterator<Item = char> {
-    name.chars()
-        .filter(|c| !matches!(c, '_' | '-' | ' '))
-        .flat_map(char::to_lowercase)
+    name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase)
 }
 
 /// The Rust type or variant that a file's name stands for: `ActionA` for `actionA` or `action_a`.
@@ -41,8 +39,7 @@ pub fn field_name(name: &str) -> String {
         for (at, c) in chars.iter().enumerate() {
             let begins_word = at > 0
                 && c.is_uppercase()
-                && (!chars[at - 1].is_uppercase()
-                    || chars.get(at + 1).is_some_and(|next| next.is_lowercase()));
+                && (!chars[at - 1].is_uppercase() || chars.get(at + 1).is_some_and(|next| next.is_lowercase()));
             if begins_word {
                 part.push('_');
             }
@@ -54,8 +51,7 @@ pub fn field_name(name: &str) -> String {
 }
 
 fn words(name: &str) -> impl Iterator<Item = &str> {
-    name.split(|c| c == '_' || !unicode_ident::is_xid_continue(c))
-        .filter(|word| !word.is_empty())
+    name.split(|c| c == '_' || !unicode_ident::is_xid_continue(c)).filter(|word| !word.is_empty())
 }
 
 const KEYWORDS: &str = "Self abstract as async await become box break const continue crate do dyn \
@@ -79,32 +75,9 @@ mod tests {
 
     #[test]
     fn any_name_gives_an_identifier() {
-        let types = [
-            "actionA",
-            "move_to",
-            "идти домой",
-            "攻击",
-            "3d",
-            "self",
-            "🙂",
-        ]
-        .map(type_name);
-        assert_eq!(
-            types,
-            [
-                "ActionA",
-                "MoveTo",
-                "ИдтиДомой",
-                "攻击",
-                "_3d",
-                "Self_",
-                "unnamed"
-            ]
-        );
+        let types = ["actionA", "move_to", "идти домой", "攻击", "3d", "self", "🙂"].map(type_name);
+        assert_eq!(types, ["ActionA", "MoveTo", "ИдтиДомой", "攻击", "_3d", "Self_", "unnamed"]);
         let fields = ["isMatch", "HTTPPort", "max-speed", "type", "a.b"].map(field_name);
-        assert_eq!(
-            fields,
-            ["is_match", "http_port", "max_speed", "type_", "a_b"]
-        );
+        assert_eq!(fields, ["is_match", "http_port", "max_speed", "type_", "a_b"]);
     }
 }

@@ -37,14 +37,9 @@ impl Source {
     pub(crate) fn span(self: &Arc<Self>, bytes: Range<usize>) -> Span {
         let snap = |at: usize| {
             let mut before = (0..=at.min(self.text.len())).rev();
-            before
-                .find(|&at| self.text.is_char_boundary(at))
-                .unwrap_or(0)
+            before.find(|&at| self.text.is_char_boundary(at)).unwrap_or(0)
         };
-        Span {
-            source: Arc::clone(self),
-            bytes: snap(bytes.start)..snap(bytes.end.max(bytes.start)),
-        }
+        Span { source: Arc::clone(self), bytes: snap(bytes.start)..snap(bytes.end.max(bytes.start)) }
     }
 
     /// The byte at a line, from 1, and a column in characters, from 0.
@@ -56,15 +51,9 @@ impl Source {
             return line_start + column;
         }
         let target = self.chars_before(line_start) + column;
-        let block = self
-            .chars_before_block
-            .partition_point(|&chars| chars <= target)
-            - 1;
-        let mut starts =
-            (block * BLOCK..self.text.len()).filter(|&at| self.text.is_char_boundary(at));
-        starts
-            .nth(target - self.chars_before_block[block])
-            .unwrap_or(self.text.len())
+        let block = self.chars_before_block.partition_point(|&chars| chars <= target) - 1;
+        let mut starts = (block * BLOCK..self.text.len()).filter(|&at| self.text.is_char_boundary(at));
+        starts.nth(target - self.chars_before_block[block]).unwrap_or(self.text.len())
     }
 
     fn chars_before(&self, at: usize) -> usize {
@@ -143,10 +132,7 @@ pub struct Word {
 impl Word {
     /// A name at a place.
     pub fn new(text: impl Into<String>, span: &Span) -> Self {
-        Self {
-            text: text.into(),
-            span: span.clone(),
-        }
+        Self { text: text.into(), span: span.clone() }
     }
 }
 

@@ -34,11 +34,7 @@ impl Action<Npc> for WalkTo {
     fn tick(&mut self, npc: &mut Npc) -> Status {
         let gap = self.target - npc.position;
         npc.position += gap.abs().min(self.speed).copysign(gap);
-        if gap.abs() <= self.speed {
-            Status::Success
-        } else {
-            Status::Running
-        }
+        if gap.abs() <= self.speed { Status::Success } else { Status::Running }
     }
 
     fn halt(&mut self, _: &mut Npc) {
@@ -51,10 +47,7 @@ fn main() -> Result<(), LoadError> {
     let file = std::env::args().nth(1).unwrap_or(default.into());
     let mut watcher = Catalogue::new().clock().leaf::<WalkTo>().watch(&file)?;
     let mut tree = watcher.blueprint().spawn();
-    let mut npc = Npc {
-        clock: MonotonicClock::new(),
-        position: 0.0,
-    };
+    let mut npc = Npc { clock: MonotonicClock::new(), position: 0.0 };
     println!("watching {file}");
     loop {
         match watcher.poll() {

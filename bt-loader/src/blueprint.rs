@@ -16,10 +16,7 @@ pub struct Blueprint<C: ?Sized + 'static, E = NoEvents> {
 
 impl<C: ?Sized, E> Blueprint<C, E> {
     pub(crate) fn new(plan: Plan<C>) -> Self {
-        Self {
-            plan: Arc::new(plan),
-            events: PhantomData,
-        }
+        Self { plan: Arc::new(plan), events: PhantomData }
     }
 
     /// A tree that has not started. It has all the memory that its ticks will need.
@@ -49,10 +46,7 @@ impl<C: ?Sized, E> Blueprint<C, E> {
 
 impl<C: ?Sized, E> Clone for Blueprint<C, E> {
     fn clone(&self) -> Self {
-        Self {
-            plan: self.plan.clone(),
-            events: PhantomData,
-        }
+        Self { plan: self.plan.clone(), events: PhantomData }
     }
 }
 

@@ -70,15 +70,8 @@ impl<C: ?Sized> Entries<C> {
     }
 
     pub(crate) fn variable(&self, variable: &bt_files::Variable) -> Option<&Declared> {
-        let exact = self
-            .variables
-            .iter()
-            .find(|declared| declared.name == variable.field);
-        exact.or_else(|| {
-            self.variables
-                .iter()
-                .find(|declared| declared.covers(variable))
-        })
+        let exact = self.variables.iter().find(|declared| declared.name == variable.field);
+        exact.or_else(|| self.variables.iter().find(|declared| declared.covers(variable)))
     }
 }
 
@@ -103,10 +96,7 @@ impl<C: ?Sized> Catalogue<C> {
     #[must_use]
     pub fn events<E: FileEvent>(mut self) -> Catalogue<C, E> {
         self.entries.events = Some(EventType::of::<E>());
-        Catalogue {
-            entries: self.entries,
-            events: PhantomData,
-        }
+        Catalogue { entries: self.entries, events: PhantomData }
     }
 }
 
@@ -137,9 +127,7 @@ impl<C: ?Sized, E> Catalogue<C, E> {
 
     fn add(mut self, ty: NodeType<C>) -> Self {
         let Entries { nodes, by_name, .. } = &mut self.entries;
-        let index = *by_name
-            .entry((fold(&ty.name), ty.is_control))
-            .or_insert(nodes.len());
+        let index = *by_name.entry((fold(&ty.name), ty.is_control)).or_insert(nodes.len());
         match nodes.get_mut(index) {
             Some(earlier) => *earlier = Arc::new(ty),
             None => nodes.push(Arc::new(ty)),
@@ -198,11 +186,7 @@ impl<C: ?Sized, E> Catalogue<C, E> {
     /// # Errors
     ///
     /// As for [`load`](Self::load).
-    pub fn load_tree(
-        &self,
-        path: impl AsRef<Path>,
-        tree: &str,
-    ) -> Result<Blueprint<C, E>, LoadError> {
+    pub fn load_tree(&self, path: impl AsRef<Path>, tree: &str) -> Result<Blueprint<C, E>, LoadError> {
         self.build(&bt_files::read(path)?, Some(tree))
     }
 
@@ -212,19 +196,11 @@ impl<C: ?Sized, E> Catalogue<C, E> {
     /// # Errors
     ///
     /// As for [`load`](Self::load).
-    pub fn load_text(
-        &self,
-        path: impl AsRef<Path>,
-        text: &str,
-    ) -> Result<Blueprint<C, E>, LoadError> {
+    pub fn load_text(&self, path: impl AsRef<Path>, text: &str) -> Result<Blueprint<C, E>, LoadError> {
         self.build(&bt_files::read_text(path, text)?, None)
     }
 
-    pub(crate) fn build(
-        &self,
-        document: &Document,
-        tree: Option<&str>,
-    ) -> Result<Blueprint<C, E>, LoadError> {
+    pub(crate) fn build(&self, document: &Document, tree: Option<&str>) -> Result<Blueprint<C, E>, LoadError> {
         Ok(Blueprint::new(lower::plan(&self.entries, document, tree)?))
     }
 }

@@ -44,19 +44,12 @@ impl<C: ?Sized, E> Catalogue<C, E> {
                     .as_ref()
                     .filter(|_| key.access != support::Access::Output)
                     .and_then(|default| ty.value(&**default));
-                field.default = default
-                    .zip(key.ty.shape)
-                    .and_then(|(value, shape)| constant(value, &shape));
+                field.default = default.zip(key.ty.shape).and_then(|(value, shape)| constant(value, &shape));
                 node.fields.extend((!key.named).then_some(field));
             }
             catalogue.nodes.push(node);
         }
-        for variant in self
-            .entries
-            .events
-            .iter()
-            .flat_map(|events| events.variants)
-        {
+        for variant in self.entries.events.iter().flat_map(|events| events.variants) {
             let mut event = EventType::new(variant.name);
             variant.doc.clone_into(&mut event.description);
             event.fields.extend(variant.keys.iter().map(field));
@@ -72,17 +65,11 @@ fn field(key: &KeyInfo) -> Field {
         support::Access::Input => Access::Input,
         support::Access::Output => Access::InOut,
     };
-    let ty = key
-        .ty
-        .shape
-        .as_ref()
-        .map_or_else(|| Type::Other(key.ty.name.to_owned()), file_type);
+    let ty = key.ty.shape.as_ref().map_or_else(|| Type::Other(key.ty.name.to_owned()), file_type);
     let mut field = Field::new(key.name, ty, access);
     field.required = key.required;
     key.doc.clone_into(&mut field.description);
-    if let Some(Shape::Integer(min, max) | Shape::Optional(&Shape::Integer(min, max))) =
-        key.ty.shape
-    {
+    if let Some(Shape::Integer(min, max) | Shape::Optional(&Shape::Integer(min, max))) = key.ty.shape {
         field.range = Some((min, max));
     }
     field
@@ -107,12 +94,9 @@ fn constant(value: files::Value<'_>, shape: &Shape) -> Option<Value> {
     Some(match shape {
         _ if value.is_null() => return None,
         Shape::Optional(inner) => constant(value, inner)?,
-        Shape::Array(item, _) | Shape::List(item) => Value::List(
-            value
-                .items()
-                .map(|value| constant(value, item))
-                .collect::<Option<_>>()?,
-        ),
+        Shape::Array(item, _) | Shape::List(item) => {
+            Value::List(value.items().map(|value| constant(value, item)).collect::<Option<_>>()?)
+        }
         Shape::Boolean => Value::Boolean(value.boolean()?),
         Shape::Duration => Value::Duration(value.duration()?),
         Shape::Integer(..) | Shape::Number => {

@@ -24,19 +24,14 @@ impl<C: ?Sized, E> LoadedTree<C, E> {
         if is_running(tip) {
             let op = self.blueprint.plan.op(tip);
             visit(op);
-            self.running_under(op)
-                .for_each(|tip| self.visit_tips(tip, visit));
+            self.running_under(op).for_each(|tip| self.visit_tips(tip, visit));
         }
     }
 
     /// When the next tick can matter. Skipping earlier ones changes nothing that a leaf sees.
     #[must_use]
     pub fn wake(&self) -> Wake {
-        if is_running(self.tip) {
-            self.wake_of(self.tip)
-        } else {
-            Wake::Now
-        }
+        if is_running(self.tip) { self.wake_of(self.tip) } else { Wake::Now }
     }
 
     fn wake_of(&self, tip: Tip) -> Wake {
@@ -47,9 +42,7 @@ impl<C: ?Sized, E> LoadedTree<C, E> {
         let word = op.word as usize;
         match plan.work(tip) {
             _ if op.gate != 0 => Wake::Now,
-            Work::Leaf(site) | Work::Custom(site) => {
-                site.wake(&*self.slots[op.slot as usize], under)
-            }
+            Work::Leaf(site) | Work::Custom(site) => site.wake(&*self.slots[op.slot as usize], under),
             Work::Wait(_) => timer::wake(deadline(&self.words, word)),
             Work::Timeout(_) => under.min(timer::wake(deadline(&self.words, word + 1))),
             Work::Constant(_) | Work::Parallel { .. } => under,

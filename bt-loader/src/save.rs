@@ -52,13 +52,10 @@ pub enum SaveError {
 impl fmt::Display for SaveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Format(version) => write!(
-                f,
-                "the save has format {version}, and this release reads {FORMAT}"
-            ),
-            Self::Edited => f.write_str(
-                "the tree was edited since the save: `restore` keeps the variables and restarts it",
-            ),
+            Self::Format(version) => write!(f, "the save has format {version}, and this release reads {FORMAT}"),
+            Self::Edited => {
+                f.write_str("the tree was edited since the save: `restore` keeps the variables and restarts it")
+            }
             Self::Altered => f.write_str("the save names a state that the tree cannot be in"),
             Self::Value { of, cause } => write!(f, "{of}: {cause}"),
         }
@@ -73,10 +70,7 @@ fn value_error(of: String) -> impl FnOnce(String) -> SaveError {
 
 fn node_error<C: ?Sized>(plan: &Plan<C>, id: u32) -> impl FnOnce(String) -> SaveError {
     let node = plan.node(id);
-    value_error(format!(
-        "the node `{}` at {}:{}",
-        node.label, node.file, node.line
-    ))
+    value_error(format!("the node `{}` at {}:{}", node.label, node.file, node.line))
 }
 
 fn shape<C: ?Sized>(plan: &Plan<C>) -> String {
@@ -94,42 +88,25 @@ impl<C: ?Sized, E: 'static> LoadedTree<C, E> {
         let mut variables = BTreeMap::new();
         for (variable, value) in plan.variables.iter().zip(&self.variables) {
             let text = variable.ty.encode(&**value);
-            variables.insert(
-                variable.name.clone(),
-                text.map_err(value_error(format!("the variable `{}`", variable.name)))?,
-            );
+            variables
+                .insert(variable.name.clone(), text.map_err(value_error(format!("the variable `{}`", variable.name)))?);
         }
-        let coding = plan
-            .events
-            .as_ref()
-            .and_then(|events| events.coding.as_ref());
+        let coding = plan.events.as_ref().and_then(|events| events.coding.as_ref());
         let event = self.event.as_ref().zip(coding).map(|(current, coding)| {
-            let text = coding
-                .encode(&current.event)
-                .map_err(value_error("the event".into()))?;
+            let text = coding.encode(&current.event).map_err(value_error("the event".into()))?;
             Ok((text, current.priority))
         });
         let mut runs = vec![false; plan.steps.len()];
-        self.visit_tips(self.tip, &mut |tip| {
-            plan.climb(tip.id)
-                .for_each(|op| runs[op.id as usize] = true)
-        });
+        self.visit_tips(self.tip, &mut |tip| plan.climb(tip.id).for_each(|op| runs[op.id as usize] = true));
         let mut nodes = Vec::new();
         for (op, runs) in plan.ops().zip(runs) {
             let work = plan.work(op.id);
             let values = match work.site().filter(|_| runs || op.keeps) {
-                Some(site) => site
-                    .store()
-                    .encode(&*self.slots[op.slot as usize])
-                    .map_err(node_error(plan, op.id))?,
+                Some(site) => site.store().encode(&*self.slots[op.slot as usize]).map_err(node_error(plan, op.id))?,
                 None => Vec::new(),
             };
             let mut words = self.words[saved_words(plan, op)].to_vec();
-            let has_words = if work.remembers() {
-                words.iter().any(|&word| word != 0)
-            } else {
-                runs
-            };
+            let has_words = if work.remembers() { words.iter().any(|&word| word != 0) } else { runs };
             if !has_words {
                 words.clear();
             }
@@ -137,14 +114,7 @@ impl<C: ?Sized, E: 'static> LoadedTree<C, E> {
                 nodes.push((op.id, words, values));
             }
         }
-        Ok(Save {
-            format: FORMAT,
-            shape: shape(plan),
-            variables,
-            event: event.transpose()?,
-            tip: self.tip,
-            nodes,
-        })
+        Ok(Save { format: FORMAT, shape: shape(plan), variables, event: event.transpose()?, tip: self.tip, nodes })
     }
 }
 
@@ -182,25 +152,14 @@ impl<C: ?Sized, E: 'static> Blueprint<C, E> {
         let (plan, mut tree) = (&*self.plan, self.spawn());
         let is_edited = save.shape != shape(plan);
         for (variable, place) in plan.variables.iter().zip(&mut tree.variables) {
-            if let Some(text) = save
-                .variables
-                .get(&variable.name)
-                .filter(|_| !(is_edited && variable.internal))
-            {
-                *place = variable
-                    .ty
-                    .decode(text)
-                    .map_err(value_error(format!("the variable `{}`", variable.name)))?;
+            if let Some(text) = save.variables.get(&variable.name).filter(|_| !(is_edited && variable.internal)) {
+                *place = variable.ty.decode(text).map_err(value_error(format!("the variable `{}`", variable.name)))?;
             }
         }
         if is_edited {
             return Ok(Restored::Restarted(tree));
         }
-        tree.event = save
-            .event
-            .as_ref()
-            .map(|(text, priority)| self.event(text, *priority))
-            .transpose()?;
+        tree.event = save.event.as_ref().map(|(text, priority)| self.event(text, *priority)).transpose()?;
         tree.tip = save.tip;
         let mut saved = vec![None; plan.steps.len()];
         for (id, words, values) in &save.nodes {
@@ -218,59 +177,27 @@ impl<C: ?Sized, E: 'static> Blueprint<C, E> {
         for ((op, runs), saved) in plan.ops().zip(runs).zip(saved) {
             let (has_words, values) = saved.map_or((false, &[][..]), |(has, values)| (has, values));
             let arm = tree.event.as_ref().map_or(0, |current| current.arm);
-            check_words(
-                plan,
-                op,
-                &mut tree.words,
-                (runs, has_words),
-                (save.tip, arm),
-            )
-            .ok_or(SaveError::Altered)?;
-            if let Some(site) = plan
-                .work(op.id)
-                .site()
-                .filter(|_| runs || (op.keeps && !values.is_empty()))
-            {
+            check_words(plan, op, &mut tree.words, (runs, has_words), (save.tip, arm)).ok_or(SaveError::Altered)?;
+            if let Some(site) = plan.work(op.id).site().filter(|_| runs || (op.keeps && !values.is_empty())) {
                 let slot = &mut *tree.slots[op.slot as usize];
-                site.store()
-                    .decode(slot, values)
-                    .map_err(node_error(plan, op.id))?;
+                site.store().decode(slot, values).map_err(node_error(plan, op.id))?;
             }
         }
         Ok(Restored::Resumed(tree))
     }
 
     fn event(&self, text: &str, priority: i32) -> Result<Current<E>, SaveError> {
-        let coding = self
-            .plan
-            .events
-            .as_ref()
-            .and_then(|events| events.coding.as_ref());
+        let coding = self.plan.events.as_ref().and_then(|events| events.coding.as_ref());
         let decoded = coding.ok_or(SaveError::Altered)?.decode(text);
         let (variant, event) = decoded.map_err(value_error("the event".into()))?;
-        let taker = self
-            .plan
-            .arms
-            .iter()
-            .zip(1..)
-            .find(|(arm, _)| arm.variant == variant);
+        let taker = self.plan.arms.iter().zip(1..).find(|(arm, _)| arm.variant == variant);
         let ((_, arm), event) = taker.zip(event.downcast().ok()).ok_or(SaveError::Altered)?;
-        Ok(Current {
-            event: *event,
-            priority,
-            arm,
-        })
+        Ok(Current { event: *event, priority, arm })
     }
 }
 
 /// Marks the nodes that run in the segment under `top`. `None` if it cannot be at `tip`.
-fn mark_running<C: ?Sized>(
-    plan: &Plan<C>,
-    words: &[u32],
-    top: u32,
-    tip: Tip,
-    runs: &mut [bool],
-) -> Option<()> {
+fn mark_running<C: ?Sized>(plan: &Plan<C>, words: &[u32], top: u32, tip: Tip, runs: &mut [bool]) -> Option<()> {
     if !is_running(tip) {
         return Some(());
     }

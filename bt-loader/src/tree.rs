@@ -39,11 +39,7 @@ impl<C: ?Sized, E> LoadedTree<C, E> {
             tip: IDLE,
             words: vec![0; plan.word_count].into(),
             slots: plan.slots.iter().map(|new| new()).collect(),
-            variables: plan
-                .variables
-                .iter()
-                .map(|it| it.ty.duplicate(&*it.initial))
-                .collect(),
+            variables: plan.variables.iter().map(|it| it.ty.duplicate(&*it.initial)).collect(),
             event: None,
             blueprint,
         }
@@ -76,10 +72,7 @@ impl<C: ?Sized, E: 'static> LoadedTree<C, E> {
             words: &mut self.words,
             slots: &mut self.slots,
             variables: &mut self.variables,
-            event: self
-                .event
-                .as_ref()
-                .map(|current| &current.event as &dyn Any),
+            event: self.event.as_ref().map(|current| &current.event as &dyn Any),
             arm: self.event.as_ref().map_or(0, |current| current.arm),
             observer,
             displaced: IDLE,
@@ -160,12 +153,7 @@ impl<C: ?Sized, E: 'static> LoadedTree<C, E> {
         self.move_to(blueprint, ctx, Some(observer))
     }
 
-    fn move_to(
-        &mut self,
-        blueprint: &Blueprint<C, E>,
-        ctx: &mut C,
-        observer: Option<&mut dyn Observer>,
-    ) -> Option<E> {
+    fn move_to(&mut self, blueprint: &Blueprint<C, E>, ctx: &mut C, observer: Option<&mut dyn Observer>) -> Option<E> {
         if Arc::ptr_eq(&self.blueprint.plan, &blueprint.plan) {
             return None;
         }
@@ -201,34 +189,18 @@ impl<C: ?Sized, E: FileEvent> LoadedTree<C, E> {
         self.offer(event, ctx, Some(observer))
     }
 
-    fn offer(
-        &mut self,
-        event: E,
-        ctx: &mut C,
-        observer: Option<&mut dyn Observer>,
-    ) -> Result<Option<E>, Rejected<E>> {
+    fn offer(&mut self, event: E, ctx: &mut C, observer: Option<&mut dyn Observer>) -> Result<Option<E>, Rejected<E>> {
         let mut arms = self.blueprint.plan.arms.iter().zip(1..);
         let Some((taker, arm)) = arms.find(|(arm, _)| arm.variant == event.variant()) else {
             return Err(Rejected::Unmatched(event));
         };
-        let data = Data {
-            variables: &self.variables,
-            event: Some(&event),
-        };
+        let data = Data { variables: &self.variables, event: Some(&event) };
         let priority = data.amount(&taker.priority);
-        if self
-            .event
-            .as_ref()
-            .is_some_and(|current| current.priority >= priority)
-        {
+        if self.event.as_ref().is_some_and(|current| current.priority >= priority) {
             return Err(Rejected::Busy(event));
         }
         let displaced = self.stop(ctx, observer);
-        self.event = Some(Current {
-            event,
-            priority,
-            arm,
-        });
+        self.event = Some(Current { event, priority, arm });
         Ok(displaced)
     }
 }

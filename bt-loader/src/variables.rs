@@ -40,15 +40,10 @@ impl fmt::Display for VariableError {
         match self {
             Self::Unknown { name, nearest } => {
                 write!(f, "the tree has no variable `{name}`")?;
-                nearest
-                    .iter()
-                    .try_for_each(|nearest| write!(f, ": did you mean `{nearest}`?"))
+                nearest.iter().try_for_each(|nearest| write!(f, ": did you mean `{nearest}`?"))
             }
             Self::WrongType { name, holds, given } => {
-                write!(
-                    f,
-                    "the variable `{name}` is a `{holds}`, which this `{given}` does not fit"
-                )
+                write!(f, "the variable `{name}` is a `{holds}`, which this `{given}` does not fit")
             }
         }
     }
@@ -64,9 +59,7 @@ impl<C: ?Sized, E> LoadedTree<C, E> {
     /// If there is no such variable, or its type is not `T`.
     pub fn get<T: Any>(&self, name: &str) -> Result<&T, VariableError> {
         let (index, variable) = find(&self.blueprint.plan.variables, name)?;
-        self.variables[index]
-            .downcast_ref()
-            .ok_or_else(|| wrong_type::<T>(variable))
+        self.variables[index].downcast_ref().ok_or_else(|| wrong_type::<T>(variable))
     }
 
     /// A variable, to change in place.
@@ -76,9 +69,7 @@ impl<C: ?Sized, E> LoadedTree<C, E> {
     /// If there is no such variable, or its type is not `T`.
     pub fn get_mut<T: Any>(&mut self, name: &str) -> Result<&mut T, VariableError> {
         let (index, variable) = find(&self.blueprint.plan.variables, name)?;
-        self.variables[index]
-            .downcast_mut()
-            .ok_or_else(|| wrong_type::<T>(variable))
+        self.variables[index].downcast_mut().ok_or_else(|| wrong_type::<T>(variable))
     }
 
     /// Sets a variable, converting as the file's `set` node does: `3` serves for an `f64`, and
@@ -94,28 +85,18 @@ impl<C: ?Sized, E> LoadedTree<C, E> {
             *place = value;
             return Ok(());
         }
-        let stored =
-            is_like(T::SHAPE, &*variable.ty).then(|| variable.ty.store(place, value.value()));
+        let stored = is_like(T::SHAPE, &*variable.ty).then(|| variable.ty.store(place, value.value()));
         stored.flatten().ok_or_else(|| wrong_type::<T>(variable))
     }
 
     /// Takes over the variables of the tree that ran before a reload.
     pub(crate) fn inherit(&mut self, declared: &[Variable], values: Box<[Boxed]>) {
         let kept = declared.iter().zip(values).filter(|(old, value)| {
-            let is_default = old
-                .ty
-                .value(&**value)
-                .is_some_and(|now| old.ty.reads_as(now, &*old.initial));
+            let is_default = old.ty.value(&**value).is_some_and(|now| old.ty.reads_as(now, &*old.initial));
             !old.internal && !is_default
         });
         let mut kept: HashMap<_, _> = kept.map(|kept| (&kept.0.name, kept)).collect();
-        for (new, place) in self
-            .blueprint
-            .plan
-            .variables
-            .iter()
-            .zip(&mut self.variables)
-        {
+        for (new, place) in self.blueprint.plan.variables.iter().zip(&mut self.variables) {
             let Some((old, value)) = kept.remove(&new.name) else {
                 continue;
             };
@@ -132,16 +113,8 @@ impl<C: ?Sized, E> LoadedTree<C, E> {
 
 /// Whether values of this shape can be stored in a `to`.
 fn is_like(shape: Shape, to: &dyn DataType) -> bool {
-    let ty = TypeInfo {
-        name: "",
-        shape: Some(shape),
-        optional: false,
-    };
-    let given = Given::Variable {
-        name: "",
-        ty,
-        same: false,
-    };
+    let ty = TypeInfo { name: "", shape: Some(shape), optional: false };
+    let given = Given::Variable { name: "", ty, same: false };
     check::assign("", to.info(), Access::Setting, given).is_ok()
 }
 
@@ -151,15 +124,10 @@ fn find<'a>(variables: &'a [Variable], name: &str) -> Result<(usize, &'a Variabl
     let found = exact.or_else(|| all().find(|(_, it)| fold(&it.name) == fold(name)));
     found.ok_or_else(|| VariableError::Unknown {
         name: name.to_owned(),
-        nearest: bt_model::nearest(name, variables.iter().map(|it| it.name.as_str()))
-            .map(str::to_owned),
+        nearest: bt_model::nearest(name, variables.iter().map(|it| it.name.as_str())).map(str::to_owned),
     })
 }
 
 fn wrong_type<T>(variable: &Variable) -> VariableError {
-    VariableError::WrongType {
-        name: variable.name.clone(),
-        holds: variable.ty.info().name,
-        given: type_name::<T>(),
-    }
+    VariableError::WrongType { name: variable.name.clone(), holds: variable.ty.info().name, given: type_name::<T>() }
 }

@@ -61,21 +61,13 @@ impl<C: ?Sized, E> Catalogue<C, E> {
     /// # Errors
     ///
     /// As for [`watch`](Self::watch).
-    pub fn watch_tree(
-        &self,
-        path: impl AsRef<Path>,
-        tree: &str,
-    ) -> Result<Watcher<C, E>, LoadError> {
+    pub fn watch_tree(&self, path: impl AsRef<Path>, tree: &str) -> Result<Watcher<C, E>, LoadError> {
         Watcher::new(self, path.as_ref(), Some(tree))
     }
 }
 
 impl<C: ?Sized, E> Watcher<C, E> {
-    fn new(
-        catalogue: &Catalogue<C, E>,
-        path: &Path,
-        tree: Option<&str>,
-    ) -> Result<Self, LoadError> {
+    fn new(catalogue: &Catalogue<C, E>, path: &Path, tree: Option<&str>) -> Result<Self, LoadError> {
         let mut source = Source {
             catalogue: catalogue.clone(),
             tree: tree.map(str::to_owned),
@@ -99,10 +91,7 @@ impl<C: ?Sized, E> Watcher<C, E> {
     pub fn poll(&mut self) -> Option<Result<&Blueprint<C, E>, LoadError>> {
         let changed = &self.source.changed;
         let has_settled = |at: &mut Instant| at.elapsed() >= SETTLE;
-        changed
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .take_if(has_settled)?;
+        changed.lock().unwrap_or_else(PoisonError::into_inner).take_if(has_settled)?;
         Some(self.source.load().map(|blueprint| {
             self.blueprint = blueprint;
             &self.blueprint
@@ -119,20 +108,13 @@ impl<C: ?Sized, E> Source<C, E> {
                 Errors::one(Span::whole_file(&self.files[0]), message)
             })?);
             let document = bt_files::read(&self.files[0]);
-            let files = document
-                .as_ref()
-                .map_or_else(|errors| &errors.files, |it| &it.files);
-            let new: Vec<_> = files
-                .iter()
-                .filter(|file| !self.files.contains(file))
-                .cloned()
-                .collect();
+            let files = document.as_ref().map_or_else(|errors| &errors.files, |it| &it.files);
+            let new: Vec<_> = files.iter().filter(|file| !self.files.contains(file)).cloned().collect();
             if new.is_empty() {
                 // The next watch leaves out what is no longer included. Until then, to save
                 // such a file costs one needless reload.
                 let root = self.files[0].clone();
-                self.files
-                    .retain(|file| *file == root || files.contains(file));
+                self.files.retain(|file| *file == root || files.contains(file));
                 return self.catalogue.build(&document?, self.tree.as_deref());
             }
             self.files.extend(new);
@@ -141,28 +123,20 @@ impl<C: ?Sized, E> Source<C, E> {
 
     /// Watches folders and not files, as an editor that saves by renaming replaces the file.
     fn watch(&self) -> notify::Result<RecommendedWatcher> {
-        let paths: BTreeSet<_> = self
-            .files
-            .iter()
-            .flat_map(|file| real_paths(file))
-            .collect();
-        let nearest_folder =
-            |path: &PathBuf| Some(path.ancestors().skip(1).find(|it| it.is_dir())?.to_owned());
+        let paths: BTreeSet<_> = self.files.iter().flat_map(|file| real_paths(file)).collect();
+        let nearest_folder = |path: &PathBuf| Some(path.ancestors().skip(1).find(|it| it.is_dir())?.to_owned());
         let folders: BTreeSet<_> = paths.iter().filter_map(nearest_folder).collect();
         let changed = self.changed.clone();
-        let mut notifier =
-            notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-                let leads_to_a_file =
-                    |touched: &PathBuf| paths.iter().any(|path| path.starts_with(touched));
-                // An error may stand for lost events.
-                let matters = event.map_or(true, |event| {
-                    event.need_rescan()
-                        || (!event.kind.is_access() && event.paths.iter().any(leads_to_a_file))
-                });
-                if matters {
-                    *changed.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
-                }
-            })?;
+        let mut notifier = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            let leads_to_a_file = |touched: &PathBuf| paths.iter().any(|path| path.starts_with(touched));
+            // An error may stand for lost events.
+            let matters = event.map_or(true, |event| {
+                event.need_rescan() || (!event.kind.is_access() && event.paths.iter().any(leads_to_a_file))
+            });
+            if matters {
+                *changed.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
+            }
+        })?;
         for folder in folders {
             notifier.watch(&folder, RecursiveMode::NonRecursive)?;
         }
@@ -173,14 +147,7 @@ impl<C: ?Sized, E> Source<C, E> {
 /// The file as events will name it, whether it exists or not, and what it links to.
 fn real_paths(file: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
-    let in_real_folder = |folder: &Path| {
-        Some(
-            folder
-                .canonicalize()
-                .ok()?
-                .join(file.strip_prefix(folder).ok()?),
-        )
-    };
+    let in_real_folder = |folder: &Path| Some(folder.canonicalize().ok()?.join(file.strip_prefix(folder).ok()?));
     let entry = file.ancestors().skip(1).find_map(in_real_folder);
     entry.into_iter().chain(file.canonicalize())
 }

@@ -40,10 +40,7 @@ pub(crate) struct FilePosition {
 
 impl From<Span> for Site {
     fn from(span: Span) -> Self {
-        Self {
-            span,
-            in_file: None,
-        }
+        Self { span, in_file: None }
     }
 }
 
@@ -112,9 +109,7 @@ pub(crate) struct Expr {
 
 impl Expr {
     pub(crate) fn uses(&self, name: &Ident) -> bool {
-        self.free
-            .iter()
-            .any(|free| crate::tokens::same_name(free, name))
+        self.free.iter().any(|free| crate::tokens::same_name(free, name))
     }
 
     pub(crate) fn uses_any(&self, names: &[Ident]) -> bool {
@@ -188,24 +183,19 @@ pub(crate) fn expressions(kind: &Kind) -> Vec<&Expr> {
         Kind::Leaf(value) | Kind::Custom(value) => vec![&value.expr],
         Kind::Condition(expr) | Kind::WaitUntil(expr) => vec![expr],
         Kind::Action(effect) | Kind::Finally(effect) => vec![&effect.expr],
-        Kind::Wait(span) | Kind::Timeout(span) | Kind::Cooldown(span) => {
-            Vec::from_iter(computed(span))
-        }
+        Kind::Wait(span) | Kind::Timeout(span) | Kind::Cooldown(span) => Vec::from_iter(computed(span)),
         Kind::Chance(probability) => Vec::from_iter(computed(probability)),
         Kind::Passes(_, count) => count.iter().filter_map(computed).collect(),
         Kind::Subtree(subtree) => subtree.inputs.iter().map(|(_, expr)| expr).collect(),
         Kind::Random { weights } => weights.iter().flatten().filter_map(computed).collect(),
         Kind::Utility { scores, .. } => scores.iter().filter_map(computed).collect(),
         Kind::If { conditions, .. } => conditions.iter().collect(),
-        Kind::Match {
-            value, patterns, ..
-        } => std::iter::once(value)
-            .chain(patterns.iter().filter_map(|pattern| pattern.guard.as_ref()))
-            .collect(),
-        Kind::Events(arms) => arms
-            .iter()
-            .flat_map(|arm| arm.pattern.guard.iter().chain(computed(&arm.priority)))
-            .collect(),
+        Kind::Match { value, patterns, .. } => {
+            std::iter::once(value).chain(patterns.iter().filter_map(|pattern| pattern.guard.as_ref())).collect()
+        }
+        Kind::Events(arms) => {
+            arms.iter().flat_map(|arm| arm.pattern.guard.iter().chain(computed(&arm.priority))).collect()
+        }
         Kind::Constant(_)
         | Kind::List(..)
         | Kind::PersistentSequence
@@ -223,25 +213,18 @@ pub(crate) fn expressions(kind: &Kind) -> Vec<&Expr> {
 /// The names that an `if let` or a `match` binds for its child at `index`.
 pub(crate) fn arm_bindings(kind: &Kind, index: usize) -> Vec<Ident> {
     match kind {
-        Kind::If { conditions, .. } => conditions
-            .get(index)
-            .map(|condition| crate::tokens::let_bindings(&condition.tokens))
-            .unwrap_or_default(),
+        Kind::If { conditions, .. } => {
+            conditions.get(index).map(|condition| crate::tokens::let_bindings(&condition.tokens)).unwrap_or_default()
+        }
         Kind::Match { patterns, .. } => patterns[index].bindings.clone(),
         _ => Vec::new(),
     }
 }
 
 pub(crate) fn needs_clock(node: &Node) -> bool {
-    matches!(
-        node.kind,
-        Kind::Wait(_) | Kind::Timeout(_) | Kind::Cooldown(_)
-    )
+    matches!(node.kind, Kind::Wait(_) | Kind::Timeout(_) | Kind::Cooldown(_))
 }
 
 pub(crate) fn needs_random(node: &Node) -> bool {
-    matches!(
-        node.kind,
-        Kind::Chance(_) | Kind::Random { .. } | Kind::List(_, bt_model::Order::Shuffled)
-    )
+    matches!(node.kind, Kind::Chance(_) | Kind::Random { .. } | Kind::List(_, bt_model::Order::Shuffled))
 }

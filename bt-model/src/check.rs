@@ -15,10 +15,7 @@ pub const MAX_NODES: usize = 50_000;
 pub fn check<S: Syntax>(root: &mut Node<S>, report: &mut Report<S::Span>) {
     let one_too_many = root.walk().nth(MAX_NODES).map(|node| node.span.clone());
     if let Some(span) = one_too_many {
-        report.error(
-            span,
-            format!("a tree may have at most {MAX_NODES} nodes: move some into subtrees"),
-        );
+        report.error(span, format!("a tree may have at most {MAX_NODES} nodes: move some into subtrees"));
         invalidate(root);
     }
     check_node(root, report);
@@ -46,19 +43,14 @@ fn check_node<S: Syntax>(node: &mut Node<S>, report: &mut Report<S::Span>) {
 fn check_arity<S: Syntax>(node: &Node<S>, report: &mut Report<S::Span>) -> bool {
     let word = node.kind.keyword();
     let (at, message) = match (node.kind.arity(), node.children.as_slice()) {
-        (Arity::Leaf, [child, ..]) if !matches!(node.kind, Kind::Invalid) => (
-            child,
-            format!("`{word}` takes no children: put this node beside it, in a `sequence`"),
-        ),
+        (Arity::Leaf, [child, ..]) if !matches!(node.kind, Kind::Invalid) => {
+            (child, format!("`{word}` takes no children: put this node beside it, in a `sequence`"))
+        }
         (Arity::Decorator, []) => (node, format!("`{word}` has no child: give it exactly one")),
-        (Arity::Decorator, [_, second, ..]) => (
-            second,
-            format!("`{word}` takes exactly one child: to run several, put them in a `sequence`"),
-        ),
-        (Arity::Composite, []) => (
-            node,
-            format!("`{word}` has no children: give it at least one, or remove it"),
-        ),
+        (Arity::Decorator, [_, second, ..]) => {
+            (second, format!("`{word}` takes exactly one child: to run several, put them in a `sequence`"))
+        }
+        (Arity::Composite, []) => (node, format!("`{word}` has no children: give it at least one, or remove it")),
         _ => return true,
     };
     report.error(at.span.clone(), message);
@@ -75,28 +67,17 @@ fn check_numbers<S: Syntax>(node: &Node<S>, report: &mut Report<S::Span>) {
         }
         Kind::ParallelEach { success } => check_threshold("success", success, node, report),
         Kind::Chance(Number::Literal(p, span)) if !(0.0..=1.0).contains(p) => {
-            report.error(
-                span.clone(),
-                format!("a probability is from 0.0 to 1.0, and this is {p}"),
-            );
+            report.error(span.clone(), format!("a probability is from 0.0 to 1.0, and this is {p}"));
         }
-        Kind::Random {
-            weights: Some(weights),
-        } if weights.iter().all(|weight| weight.literal() == Some(0)) => {
-            report.error(
-                node.span.clone(),
-                "every weight is zero, so no child can be drawn: raise at least one",
-            );
+        Kind::Random { weights: Some(weights) } if weights.iter().all(|weight| weight.literal() == Some(0)) => {
+            report.error(node.span.clone(), "every weight is zero, so no child can be drawn: raise at least one");
         }
         Kind::Utility { scores, .. } => {
             for score in scores {
                 if let Number::Literal(value, span) = score
                     && value.is_nan()
                 {
-                    report.error(
-                        span.clone(),
-                        "a NaN score is never chosen: give a number, or remove this child",
-                    );
+                    report.error(span.clone(), "a NaN score is never chosen: give a number, or remove this child");
                 }
             }
         }
@@ -104,12 +85,7 @@ fn check_numbers<S: Syntax>(node: &Node<S>, report: &mut Report<S::Span>) {
     }
 }
 
-fn check_threshold<S: Syntax>(
-    which: &str,
-    threshold: &Threshold<S>,
-    node: &Node<S>,
-    report: &mut Report<S::Span>,
-) {
+fn check_threshold<S: Syntax>(which: &str, threshold: &Threshold<S>, node: &Node<S>, report: &mut Report<S::Span>) {
     let children = node.children.len();
     if let Threshold::Count(count, span) = threshold
         && !(1..=children).contains(count)

@@ -43,9 +43,7 @@ impl fmt::Display for DurationError {
 /// If the text is not a decimal number followed by a unit, or the duration is too long.
 pub fn parse_duration(text: &str) -> Result<Duration, DurationError> {
     let text = text.replace('_', "");
-    let end = text
-        .find(|c: char| !c.is_ascii_digit() && c != '.')
-        .unwrap_or(text.len());
+    let end = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
     let (number, unit) = text.split_at(end);
     let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
     if whole.is_empty() || fraction.contains('.') {
@@ -53,24 +51,13 @@ pub fn parse_duration(text: &str) -> Result<Duration, DurationError> {
     }
     let (_, scale) = match unit.trim() {
         "" => return Err(DurationError::NoUnit),
-        unit => UNITS
-            .into_iter()
-            .find(|(name, _)| *name == unit)
-            .ok_or(DurationError::UnknownUnit)?,
+        unit => UNITS.into_iter().find(|(name, _)| *name == unit).ok_or(DurationError::UnknownUnit)?,
     };
-    let part = fraction.bytes().rev().fold(0, |sum, digit| {
-        (sum + u128::from(digit - b'0') * scale) / 10
-    });
-    let nanos = whole
-        .parse::<u128>()
-        .ok()
-        .and_then(|whole| whole.checked_mul(scale)?.checked_add(part));
+    let part = fraction.bytes().rev().fold(0, |sum, digit| (sum + u128::from(digit - b'0') * scale) / 10);
+    let nanos = whole.parse::<u128>().ok().and_then(|whole| whole.checked_mul(scale)?.checked_add(part));
     let duration = nanos.and_then(|nanos| {
         let seconds = u64::try_from(nanos / NANOS_PER_SECOND).ok()?;
-        Some(Duration::new(
-            seconds,
-            u32::try_from(nanos % NANOS_PER_SECOND).ok()?,
-        ))
+        Some(Duration::new(seconds, u32::try_from(nanos % NANOS_PER_SECOND).ok()?))
     });
     duration.ok_or(DurationError::TooLong)
 }
@@ -91,9 +78,6 @@ mod tests {
         assert_eq!(parse_duration("2"), Err(DurationError::NoUnit));
         assert_eq!(parse_duration("2sec"), Err(DurationError::UnknownUnit));
         assert_eq!(parse_duration("-2s"), Err(DurationError::NoNumber));
-        assert_eq!(
-            parse_duration("18446744073709551616s"),
-            Err(DurationError::TooLong)
-        );
+        assert_eq!(parse_duration("18446744073709551616s"), Err(DurationError::TooLong));
     }
 }

@@ -199,17 +199,11 @@ impl<S: Syntax> Kind<S> {
             Self::Parallel { .. } => "parallel",
             Self::ParallelEach { .. } => "parallel each",
             Self::Random { .. } => "random",
-            Self::Utility {
-                reactive: false, ..
-            } => "utility",
+            Self::Utility { reactive: false, .. } => "utility",
             Self::Utility { reactive: true, .. } => "reactive utility",
-            Self::If {
-                reactive: false, ..
-            } => "if",
+            Self::If { reactive: false, .. } => "if",
             Self::If { reactive: true, .. } => "reactive if",
-            Self::Match {
-                reactive: false, ..
-            } => "match",
+            Self::Match { reactive: false, .. } => "match",
             Self::Match { reactive: true, .. } => "reactive match",
             Self::Invert => "invert",
             Self::ForceSuccess => "force_success",
@@ -264,13 +258,7 @@ impl<S: Syntax> Kind<S> {
 impl<S: Syntax> Node<S> {
     /// An unnamed node whose source text is its keyword.
     pub fn new(kind: Kind<S>, span: S::Span, children: Vec<Self>) -> Self {
-        Self {
-            name: None,
-            span,
-            source: kind.keyword().to_owned(),
-            kind,
-            children,
-        }
+        Self { name: None, span, source: kind.keyword().to_owned(), kind, children }
     }
 
     /// This node and all under it, in source order.

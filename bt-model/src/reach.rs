@@ -49,10 +49,7 @@ fn ends<S: Syntax>(node: &Node<S>, report: &mut Report<S::Span>) -> Ends {
                 let child = ends(child, report);
                 Ends::new(sum.succeeds || child.succeeds, sum.fails || child.fails)
             };
-            from_children(
-                kind,
-                node.children.iter().fold(Ends::new(false, false), any),
-            )
+            from_children(kind, node.children.iter().fold(Ends::new(false, false), any))
         }
     }
 }
@@ -85,16 +82,12 @@ fn in_order<S: Syntax>(
     let mut reached = Ends::new(false, false);
     for (index, child) in node.children.iter().enumerate() {
         let child_ends = ends(child, report);
-        reached = Ends::new(
-            reached.succeeds || child_ends.succeeds,
-            reached.fails || child_ends.fails,
-        );
+        reached = Ends::new(reached.succeeds || child_ends.succeeds, reached.fails || child_ends.fails);
         if !goes_on(child_ends) {
             if let Some(next) = node.children.get(index + 1) {
                 let word = child.kind.keyword();
-                let message = format!(
-                    "this node can never run: the `{word}` before it never {verb}; move it up, or remove it"
-                );
+                let message =
+                    format!("this node can never run: the `{word}` before it never {verb}; move it up, or remove it");
                 report.warning(next.span.clone(), message);
             }
             return (reached, false);

@@ -27,36 +27,24 @@ pub struct Report<Span> {
 
 impl<Span> Default for Report<Span> {
     fn default() -> Self {
-        Self {
-            diagnostics: Vec::new(),
-        }
+        Self { diagnostics: Vec::new() }
     }
 }
 
 impl<Span> Report<Span> {
     /// Records an error.
     pub fn error(&mut self, span: Span, message: impl Into<String>) {
-        self.diagnostics.push(Diagnostic {
-            severity: Severity::Error,
-            span,
-            message: message.into(),
-        });
+        self.diagnostics.push(Diagnostic { severity: Severity::Error, span, message: message.into() });
     }
 
     /// Records a warning.
     pub fn warning(&mut self, span: Span, message: impl Into<String>) {
-        self.diagnostics.push(Diagnostic {
-            severity: Severity::Warning,
-            span,
-            message: message.into(),
-        });
+        self.diagnostics.push(Diagnostic { severity: Severity::Warning, span, message: message.into() });
     }
 
     /// Whether any diagnostic is an error.
     #[must_use]
     pub fn has_errors(&self) -> bool {
-        self.diagnostics
-            .iter()
-            .any(|diagnostic| diagnostic.severity == Severity::Error)
+        self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 }

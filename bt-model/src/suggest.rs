@@ -8,12 +8,7 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     candidates
         .into_iter()
         .filter(|candidate| candidate.chars().count().abs_diff(length) <= tolerance)
-        .map(|candidate| {
-            (
-                strsim::osa_distance(&word, &candidate.to_lowercase()),
-                candidate,
-            )
-        })
+        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= tolerance)
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, candidate)| candidate)
@@ -34,9 +29,7 @@ pub fn our_word_for(word: &str) -> Option<&'static str> {
         "repeater" | "untilfail" | "untilfailure" | "keeprunninguntilfailure" => "repeat",
         "retryuntilsuccessful" | "untilsuccess" | "failureisrunning" => "retry",
         "forever" | "repeatforever" => "loop",
-        "succeeder" | "succeed" | "alwayssucceed" | "forcesuccess" | "failureissuccess" => {
-            "force_success"
-        }
+        "succeeder" | "succeed" | "alwayssucceed" | "forcesuccess" | "failureissuccess" => "force_success",
         "failer" | "fail" | "alwaysfail" | "forcefailure" | "successisfailure" => "force_failure",
         "alwayssuccess" => "success",
         "alwaysfailure" => "failure",

@@ -26,11 +26,7 @@ pub trait Random {
 ///
 /// Each number is the high half of the next output of `SplitMix64`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(transparent)
-)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct SeededRandom(u64);
 
 impl SeededRandom {
@@ -54,11 +50,7 @@ impl Random for SeededRandom {
 /// Any `rand_core` generator, or a borrow of one, as a [`Random`].
 #[cfg(feature = "rand_core")]
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(transparent)
-)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct RandCore<R>(pub R);
 
 #[cfg(feature = "rand_core")]

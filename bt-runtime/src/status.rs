@@ -14,10 +14,6 @@ pub enum Status {
 impl From<bool> for Status {
     #[inline]
     fn from(succeeded: bool) -> Self {
-        if succeeded {
-            Self::Success
-        } else {
-            Self::Failure
-        }
+        if succeeded { Self::Success } else { Self::Failure }
     }
 }

@@ -26,11 +26,7 @@ pub trait Clock {
 
 /// A clock that moves only when told: by frame deltas, or by a test.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(transparent)
-)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct ManualClock(Duration);
 
 impl ManualClock {
@@ -147,9 +143,7 @@ impl ClockShift {
         match time.checked_sub(self.old_now) {
             _ if time == Duration::MAX => time,
             Some(ahead) => self.new_now.saturating_add(ahead),
-            None => self
-                .new_now
-                .saturating_sub(self.old_now.saturating_sub(time)),
+            None => self.new_now.saturating_sub(self.old_now.saturating_sub(time)),
         }
     }
 }

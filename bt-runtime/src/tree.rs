@@ -70,12 +70,7 @@ pub trait Receive<C: ?Sized, E> {
     /// # Errors
     ///
     /// As for [`send`](Self::send).
-    fn send_observed<O: Observer>(
-        &mut self,
-        event: E,
-        ctx: &mut C,
-        observer: &mut O,
-    ) -> Result<Option<E>, Rejected<E>>
+    fn send_observed<O: Observer>(&mut self, event: E, ctx: &mut C, observer: &mut O) -> Result<Option<E>, Rejected<E>>
     where
         Self: Sized;
 }

@@ -56,20 +56,12 @@ impl Outline {
     ///
     /// If there is no node, if the ids do not count up from 0, or if a node's parent is neither the
     /// node before it nor above that one.
-    pub fn from_nodes<'a>(
-        name: &str,
-        nodes: impl IntoIterator<Item = Node<'a>>,
-    ) -> Result<Self, OutlineError> {
-        let mut shape = Shape {
-            name: name.to_owned(),
-            nodes: Vec::new(),
-        };
+    pub fn from_nodes<'a>(name: &str, nodes: impl IntoIterator<Item = Node<'a>>) -> Result<Self, OutlineError> {
+        let mut shape = Shape { name: name.to_owned(), nodes: Vec::new() };
         for (position, node) in nodes.into_iter().enumerate() {
             if node.id as usize != position {
                 let id = node.id;
-                return Err(OutlineError(format!(
-                    "node {position} has the id {id}, but ids count up from 0"
-                )));
+                return Err(OutlineError(format!("node {position} has the id {id}, but ids count up from 0")));
             }
             shape.nodes.push(node.into());
         }
@@ -121,9 +113,7 @@ impl Shape {
     pub(crate) fn of(tree: &impl Inspect) -> Self {
         Self {
             name: tree.tree_name().to_owned(),
-            nodes: (0..tree.node_count())
-                .map_while(|id| tree.node(id).map(OwnedNode::from))
-                .collect(),
+            nodes: (0..tree.node_count()).map_while(|id| tree.node(id).map(OwnedNode::from)).collect(),
         }
     }
 

@@ -32,13 +32,8 @@ const COMPRESSION_LEVEL: u8 = 2;
 
 /// The page with `recording` inside it. No text of the user's reaches the HTML but as base64.
 pub(crate) fn replay(recording: &Recording) -> String {
-    let packed =
-        miniz_oxide::deflate::compress_to_vec_zlib(&recording.to_bytes(), COMPRESSION_LEVEL);
-    let source = if recording.cut_off {
-        "cut-off"
-    } else {
-        "whole"
-    };
+    let packed = miniz_oxide::deflate::compress_to_vec_zlib(&recording.to_bytes(), COMPRESSION_LEVEL);
+    let source = if recording.cut_off { "cut-off" } else { "whole" };
     assemble(source, &STANDARD.encode(packed))
 }
 
@@ -53,9 +48,11 @@ fn assemble(source: &str, data: &str) -> String {
          <script type=\"module\">\n{}</script>",
         script()
     );
-    TEMPLATE
-        .replacen("<!-- style -->", &format!("<style>\n{STYLE}</style>"), 1)
-        .replacen("<!-- scripts -->", &scripts, 1)
+    TEMPLATE.replacen("<!-- style -->", &format!("<style>\n{STYLE}</style>"), 1).replacen(
+        "<!-- scripts -->",
+        &scripts,
+        1,
+    )
 }
 
 /// The modules as one, without their imports from each other.

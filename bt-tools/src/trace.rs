@@ -44,10 +44,7 @@ impl Trace {
     /// without a change in what it does.
     #[must_use]
     pub fn leaves() -> Self {
-        Self {
-            leaves_only: true,
-            ..Self::default()
-        }
+        Self { leaves_only: true, ..Self::default() }
     }
 
     /// The lines so far.

@@ -14,10 +14,7 @@ struct Attack {
 impl Action<Arena> for Attack {
     fn tick(&mut self, arena: &mut Arena) -> Status {
         arena.player_health -= self.damage;
-        println!(
-            "attacks: the player has {} health left",
-            arena.player_health
-        );
+        println!("attacks: the player has {} health left", arena.player_health);
         Status::Success
     }
 }
@@ -28,11 +25,7 @@ impl Action<Arena> for MoveToPlayer {
     fn tick(&mut self, arena: &mut Arena) -> Status {
         arena.distance -= 1;
         println!("approaches: {} m to go", arena.distance);
-        if arena.distance > 1 {
-            Status::Running
-        } else {
-            Status::Success
-        }
+        if arena.distance > 1 { Status::Running } else { Status::Success }
     }
 }
 
@@ -46,10 +39,7 @@ behavior_tree! {
 }
 
 fn main() {
-    let mut arena = Arena {
-        distance: 4,
-        player_health: 100,
-    };
+    let mut arena = Arena { distance: 4, player_health: 100 };
     let mut enemy = Enemy::new();
 
     // A running leaf is resumed by the next tick, and a finished tree starts again.

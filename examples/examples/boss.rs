@@ -31,11 +31,7 @@ impl Action<Lair> for Play {
 
     fn tick(&mut self, _: &mut Lair) -> Status {
         self.1 -= 1;
-        if self.1 > 0 {
-            Status::Running
-        } else {
-            Status::Success
-        }
+        if self.1 > 0 { Status::Running } else { Status::Success }
     }
 
     fn halt(&mut self, lair: &mut Lair) {
@@ -75,13 +71,7 @@ fn main() {
 
     assert_eq!(
         lair.story,
-        [
-            "starts to patrol",
-            "ceases to patrol",
-            "starts to stagger",
-            "ceases to stagger",
-            "starts to collapse"
-        ]
+        ["starts to patrol", "ceases to patrol", "starts to stagger", "ceases to stagger", "starts to collapse"]
     );
 }
 

@@ -43,11 +43,7 @@ struct Schedule {
 impl Schedule {
     /// Ticks the agents that are due, and returns how many they were.
     fn frame(&mut self, bakers: &mut [Baker], town: &mut Town) -> usize {
-        while let Some(alarm) = self
-            .alarms
-            .first_entry()
-            .filter(|alarm| *alarm.key() <= town.now)
-        {
+        while let Some(alarm) = self.alarms.first_entry().filter(|alarm| *alarm.key() <= town.now) {
             self.awake.extend(alarm.remove());
         }
         let due = self.awake.len();
@@ -72,10 +68,7 @@ fn main() {
         baker
     };
     let mut bakers: Vec<_> = (0..AGENTS).map(hire).collect();
-    let mut schedule = Schedule {
-        awake: (0..bakers.len()).collect(),
-        alarms: BTreeMap::new(),
-    };
+    let mut schedule = Schedule { awake: (0..bakers.len()).collect(), alarms: BTreeMap::new() };
     let mut town = Town::default();
     // For comparison, copies of the first 200 are ticked on every frame.
     let (mut restless, mut their_town) = (bakers[..200].to_vec(), Town::default());
@@ -83,10 +76,7 @@ fn main() {
     for frame in 0..FRAMES {
         let ticked = schedule.frame(&mut bakers, &mut town);
         if frame % 30 == 0 {
-            println!(
-                "frame {frame:3}: {ticked:6} of {AGENTS} agents ticked, {} loaves",
-                town.loaves
-            );
+            println!("frame {frame:3}: {ticked:6} of {AGENTS} agents ticked, {} loaves", town.loaves);
         }
         assert!(frame == 0 || ticked * 100 <= bakers.len());
 

@@ -34,11 +34,7 @@ struct MoveTo(i32);
 impl Action<World> for MoveTo {
     fn tick(&mut self, world: &mut World) -> Status {
         world.position += (self.0 - world.position).signum();
-        if world.position == self.0 {
-            Status::Success
-        } else {
-            Status::Running
-        }
+        if world.position == self.0 { Status::Success } else { Status::Running }
     }
 }
 
@@ -61,16 +57,8 @@ struct Game {
 
 impl Game {
     fn new() -> Self {
-        let world = World {
-            clock: ManualClock::new(),
-            dice: SeededRandom::new(7),
-            player_shouts: false,
-            position: 0,
-        };
-        Self {
-            world,
-            deer: Deer::new(),
-        }
+        let world = World { clock: ManualClock::new(), dice: SeededRandom::new(7), player_shouts: false, position: 0 };
+        Self { world, deer: Deer::new() }
     }
 
     fn play(&mut self, inputs: &[bool]) {
@@ -85,10 +73,7 @@ impl Game {
         let mut hasher = DefaultHasher::new();
         self.hash(&mut hasher);
         let checksum = hasher.finish();
-        println!(
-            "{who:22} has the deer at {:3}, checksum {checksum:016x}",
-            self.world.position
-        );
+        println!("{who:22} has the deer at {:3}, checksum {checksum:016x}", self.world.position);
         checksum
     }
 }

@@ -43,24 +43,14 @@ fn main() {
     let mut workers = ["Ada", "Bo", "Cy"].map(|name| (name, Worker::new()));
 
     for _ in 0..4 {
-        scout.tick(&mut Turn {
-            name: "the scout",
-            colony: &mut colony,
-        });
+        scout.tick(&mut Turn { name: "the scout", colony: &mut colony });
         for (name, worker) in &mut workers {
-            worker.tick(&mut Turn {
-                name,
-                colony: &mut colony,
-            });
+            worker.tick(&mut Turn { name, colony: &mut colony });
         }
     }
 
     assert_eq!((colony.food_at, colony.store), (Some(3), 6));
-    assert!(
-        workers
-            .iter()
-            .all(|(_, worker)| worker.blackboard().loads == 2)
-    );
+    assert!(workers.iter().all(|(_, worker)| worker.blackboard().loads == 2));
 }
 
 #[test]

@@ -10,8 +10,7 @@ use std::{env, fs, path::Path};
 fn setting(name: &str, default: u64) -> u64 {
     println!("cargo::rerun-if-env-changed={name}");
     env::var(name).map_or(default, |text| {
-        text.parse()
-            .unwrap_or_else(|_| panic!("{name} must be a whole number, and is `{text}`"))
+        text.parse().unwrap_or_else(|_| panic!("{name} must be a whole number, and is `{text}`"))
     })
 }
 
@@ -23,11 +22,7 @@ fn main() {
     let mut names = Vec::new();
     for plan in forest::grow(seed, count) {
         text += &forest::source(&plan);
-        let macro_name = if plan.has_events() {
-            "with_events"
-        } else {
-            "without_events"
-        };
+        let macro_name = if plan.has_events() { "with_events" } else { "without_events" };
         names.push(format!("{macro_name}!({})", plan.name));
     }
     let makers = format!("fn makers() -> Vec<Maker> {{ vec![{}] }}", names.join(", "));

@@ -1,9 +1,6 @@
 //! The source of the very deep and very wide trees of `tests/language/scale.rs`.
 
-const PLAIN: [&str; 2] = [
-    "sequence { condition(s.draws < 999), @ }",
-    "selector { condition(s.draws > 999), @ }",
-];
+const PLAIN: [&str; 2] = ["sequence { condition(s.draws < 999), @ }", "selector { condition(s.draws > 999), @ }"];
 
 /// Each passes a success of `@` upwards in the same tick, the two `invert`s together.
 const MIXED: [&str; 24] = [
@@ -34,8 +31,7 @@ const MIXED: [&str; 24] = [
 ];
 
 fn nested(name: &str, levels: &[&str]) -> String {
-    let root = (levels.iter().cycle().take(256))
-        .fold("@".to_owned(), |tree, level| tree.replace('@', level));
+    let root = (levels.iter().cycle().take(256)).fold("@".to_owned(), |tree, level| tree.replace('@', level));
     format!(
         "#[derive(Clone, PartialEq, Serialize, Deserialize)]\nstruct {name}(s: &mut Stage) {{ {} }}\n",
         root.replace('@', "Do('a')")

@@ -14,11 +14,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut source = String::from("random_trees! {\n");
     for index in 0..count {
         let path = folder.join(format!("random{index}.json"));
-        let mut writer = Writer {
-            state: seed << 32 | index,
-            leaves: 0,
-            in_hit: false,
-        };
+        let mut writer = Writer { state: seed << 32 | index, leaves: 0, in_hit: false };
         let text = serde_json::to_string_pretty(&writer.file())?;
         if fs::read_to_string(&path).ok().as_ref() != Some(&text) {
             fs::write(&path, text)?;
@@ -82,11 +78,7 @@ impl Writer {
     }
 
     fn count(&mut self) -> Value {
-        let computed = if self.in_hit {
-            "{event.damage}"
-        } else {
-            "{count}"
-        };
+        let computed = if self.in_hit { "{event.damage}" } else { "{count}" };
         self.pick(&json!([1, 2, 3, computed]))
     }
 
@@ -145,10 +137,7 @@ impl Writer {
         self.leaves += 1;
         let id = self.leaves;
         match self.below(20) {
-            0..=7 => self.with_keys(
-                json!({"type": "step", "id": id}),
-                &json!({"exclusive": [true, false, "{flag}"]}),
-            ),
+            0..=7 => self.with_keys(json!({"type": "step", "id": id}), &json!({"exclusive": [true, false, "{flag}"]})),
             8..=10 => {
                 let keys = json!({
                     "gain": [self.count(), "{speed}", "{target}"],
@@ -188,10 +177,7 @@ impl Writer {
         let mut node = match self.below(12) {
             0..=2 => json!({"type": self.pick(&json!(["invert", "succeed", "fail", "once"]))}),
             3..=5 => {
-                let (ty, count) = (
-                    self.pick(&json!(["repeat", "retry", "cycle"])),
-                    self.count(),
-                );
+                let (ty, count) = (self.pick(&json!(["repeat", "retry", "cycle"])), self.count());
                 self.with_keys(json!({"type": ty}), &json!({"count": [count]}))
             }
             6 => json!({"type": "timeout", "duration": self.time()}),

@@ -28,11 +28,7 @@ struct Cost {
 fn run(command: &mut Command) -> Result<Output> {
     let output = command.output()?;
     if !output.status.success() {
-        return Err(format!(
-            "{command:?} failed:\n{}",
-            String::from_utf8_lossy(&output.stderr)
-        )
-        .into());
+        return Err(format!("{command:?} failed:\n{}", String::from_utf8_lossy(&output.stderr)).into());
     }
     Ok(output)
 }
@@ -48,19 +44,11 @@ fn build_runtime() -> Result<String> {
     fs::create_dir_all(FOLDER)?;
     fs::write(Path::new(FOLDER).join("Cargo.toml"), manifest)?;
     fs::write(Path::new(FOLDER).join("lib.rs"), "")?;
-    let cargo = |line: &str| {
-        run(Command::new(env!("CARGO"))
-            .current_dir(FOLDER)
-            .args(line.split(' ')))
-    };
+    let cargo = |line: &str| run(Command::new(env!("CARGO")).current_dir(FOLDER).args(line.split(' ')));
     cargo("build -p bt-runtime --target-dir target")?;
     cargo("build -p bt-runtime --target-dir target --release")?;
-    let listing =
-        String::from_utf8(cargo("tree -p bt-runtime --edges normal,build --prefix none")?.stdout)?;
-    let mut crates: Vec<_> = listing
-        .lines()
-        .filter_map(|line| line.split(' ').next())
-        .collect();
+    let listing = String::from_utf8(cargo("tree -p bt-runtime --edges normal,build --prefix none")?.stdout)?;
+    let mut crates: Vec<_> = listing.lines().filter_map(|line| line.split(' ').next()).collect();
     crates.sort_unstable();
     crates.dedup();
     Ok(crates.join(", "))
@@ -87,59 +75,33 @@ fn seconds(mut command: Command, repeats: usize) -> Result<f64> {
 }
 
 fn measure(nodes: usize) -> Result<Cost> {
-    fs::write(
-        Path::new(FOLDER).join("tree.rs"),
-        program::with_nodes(nodes),
-    )?;
+    fs::write(Path::new(FOLDER).join("tree.rs"), program::with_nodes(nodes))?;
     // Stable Rust has no other way to stop after expansion.
-    let expansion =
-        run(rustc("debug", "-Zunpretty=expanded -Ztime-passes").env("RUSTC_BOOTSTRAP", "1"))?;
+    let expansion = run(rustc("debug", "-Zunpretty=expanded -Ztime-passes").env("RUSTC_BOOTSTRAP", "1"))?;
     let passes = String::from_utf8(expansion.stderr)?;
-    let pass = passes
-        .lines()
-        .find(|line| line.ends_with("macro_expand_crate"));
+    let pass = passes.lines().find(|line| line.ends_with("macro_expand_crate"));
     let time = pass.and_then(|line| line.strip_prefix("time:")?.split(';').next());
     let repeats = if nodes > 2000 { 1 } else { 3 };
     Ok(Cost {
-        expansion_seconds: time
-            .ok_or("rustc did not time the expansion")?
-            .trim()
-            .parse()?,
-        generated_bytes: expansion
-            .stdout
-            .iter()
-            .filter(|byte| !byte.is_ascii_whitespace())
-            .count(),
+        expansion_seconds: time.ok_or("rustc did not time the expansion")?.trim().parse()?,
+        generated_bytes: expansion.stdout.iter().filter(|byte| !byte.is_ascii_whitespace()).count(),
         debug_seconds: seconds(rustc("debug", "-Cdebuginfo=2 -o debug.out"), repeats)?,
-        release_seconds: seconds(
-            rustc("release", "-Copt-level=3 -Cstrip=symbols -o release.out"),
-            repeats,
-        )?,
+        release_seconds: seconds(rustc("release", "-Copt-level=3 -Cstrip=symbols -o release.out"), repeats)?,
         release_bytes: fs::metadata(PathBuf::from(FOLDER).join("release.out"))?.len(),
     })
 }
 
 fn report() -> Result<()> {
-    let arguments = std::env::args()
-        .skip(1)
-        .filter(|argument| argument != "--bench");
-    let size = |text: String| {
-        text.parse()
-            .ok()
-            .filter(|&nodes| nodes > 0)
-            .ok_or(format!("`{text}` is not a number of nodes"))
-    };
+    let arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
+    let size =
+        |text: String| text.parse().ok().filter(|&nodes| nodes > 0).ok_or(format!("`{text}` is not a number of nodes"));
     let mut sizes: Vec<usize> = arguments.map(size).collect::<std::result::Result<_, _>>()?;
     if sizes.is_empty() {
         sizes = vec![100, 1000, 10_000];
     }
     println!("Compiled for a user of bt-runtime: {}\n", build_runtime()?);
-    println!(
-        "|  Nodes | Expansion, s | Generated, kB | Debug build, s | Release build, s | Program, kB |"
-    );
-    println!(
-        "|-------:|-------------:|--------------:|---------------:|-----------------:|------------:|"
-    );
+    println!("|  Nodes | Expansion, s | Generated, kB | Debug build, s | Release build, s | Program, kB |");
+    println!("|-------:|-------------:|--------------:|---------------:|-----------------:|------------:|");
     let base = measure(1)?;
     for nodes in sizes {
         let cost = measure(nodes)?;

@@ -40,13 +40,7 @@ fn main() {
 }
 ";
 
-const DECORATORS: [&str; 5] = [
-    "invert",
-    "repeat(3)",
-    "retry(3)",
-    "timeout(2s)",
-    "cooldown(1s)",
-];
+const DECORATORS: [&str; 5] = ["invert", "repeat(3)", "retry(3)", "timeout(2s)", "cooldown(1s)"];
 const COMPOSITES: [&str; 10] = [
     "sequence",
     "sequence",
@@ -68,18 +62,10 @@ fn node(size: usize, dice: &mut SeededRandom) -> String {
     let mut below = |limit: usize| dice.random_u32() as usize % limit;
     if size == 1 {
         let id = below(100_000);
-        return if below(3) == 0 {
-            format!("condition(world.roll({id}) < 8)")
-        } else {
-            format!("Step({id})")
-        };
+        return if below(3) == 0 { format!("condition(world.roll({id}) < 8)") } else { format!("Step({id})") };
     }
     if size == 2 || below(5) == 0 {
-        return format!(
-            "{} {{ {} }}",
-            DECORATORS[below(DECORATORS.len())],
-            node(size - 1, dice)
-        );
+        return format!("{} {{ {} }}", DECORATORS[below(DECORATORS.len())], node(size - 1, dice));
     }
     let word = COMPOSITES[below(COMPOSITES.len())];
     let mut sizes = vec![1; (2 + below(4)).min(size - 1)];

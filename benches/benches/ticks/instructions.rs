@@ -9,11 +9,7 @@ const FLAG: &str = "--under-valgrind";
 
 /// Agents and frames. A crowd is cut down, as its size does not change what a tick executes.
 fn size(workload: &Workload) -> (usize, usize) {
-    if workload.agents == 1 {
-        (1, 30_000)
-    } else {
-        (1000, 100)
-    }
+    if workload.agents == 1 { (1, 30_000) } else { (1000, 100) }
 }
 
 #[inline(never)]
@@ -32,11 +28,7 @@ pub(crate) fn serve(arguments: &[String], all: &[Workload]) -> bool {
         return false;
     }
     for workload in all.iter().filter(|found| found.name == workload) {
-        for contestant in workload
-            .contestants
-            .iter()
-            .filter(|found| found.name == contestant)
-        {
+        for contestant in workload.contestants.iter().filter(|found| found.name == contestant) {
             let (count, frames) = size(workload);
             let mut agents = contestant.spawn(count);
             agents.run(60);
@@ -47,34 +39,23 @@ pub(crate) fn serve(arguments: &[String], all: &[Workload]) -> bool {
 }
 
 /// `None` for a contestant that works on other threads, which are not counted.
-pub(crate) fn per_tick(
-    workload: &Workload,
-    contestant: &Contestant,
-) -> Result<Option<f64>, String> {
+pub(crate) fn per_tick(workload: &Workload, contestant: &Contestant) -> Result<Option<f64>, String> {
     if contestant.uses_threads {
         return Ok(None);
     }
     let program = std::env::current_exe().map_err(|error| error.to_string())?;
     let output = Command::new("valgrind")
         .args(["--tool=callgrind", "--toggle-collect=*counted_frames*"])
-        .arg(concat!(
-            "--callgrind-out-file=",
-            env!("CARGO_TARGET_TMPDIR"),
-            "/callgrind.out"
-        ))
+        .arg(concat!("--callgrind-out-file=", env!("CARGO_TARGET_TMPDIR"), "/callgrind.out"))
         .arg(program)
         .args([FLAG, workload.name, contestant.name])
         .output()
         .map_err(|error| format!("valgrind did not start: {error}"))?;
     let log = String::from_utf8_lossy(&output.stderr);
-    let total = log
-        .lines()
-        .find_map(|line| line.split_once("Collected :")?.1.trim().parse::<u64>().ok());
+    let total = log.lines().find_map(|line| line.split_once("Collected :")?.1.trim().parse::<u64>().ok());
     let (agents, frames) = size(workload);
     match total {
-        Some(total @ 1..) if output.status.success() => {
-            Ok(Some(total as f64 / (agents * frames) as f64))
-        }
+        Some(total @ 1..) if output.status.success() => Ok(Some(total as f64 / (agents * frames) as f64)),
         _ => Err(format!("valgrind counted nothing:\n{log}")),
     }
 }

@@ -27,10 +27,7 @@ struct Options {
 }
 
 fn matches(name: &str, workload: &Workload) -> bool {
-    name.strip_suffix('*')
-        .map_or(workload.name == name, |start| {
-            workload.name.starts_with(start)
-        })
+    name.strip_suffix('*').map_or(workload.name == name, |start| workload.name.starts_with(start))
 }
 
 fn parse(arguments: &[String], all: &[Workload]) -> Result<Options, String> {
@@ -46,10 +43,7 @@ fn parse(arguments: &[String], all: &[Workload]) -> Result<Options, String> {
             }
             other => {
                 let names: Vec<_> = all.iter().map(|workload| workload.name).collect();
-                return Err(format!(
-                    "`{other}` is no option and no workload ({})\n\n{USAGE}",
-                    names.join(", ")
-                ));
+                return Err(format!("`{other}` is no option and no workload ({})\n\n{USAGE}", names.join(", ")));
             }
         }
     }
@@ -73,15 +67,9 @@ fn main() -> ExitCode {
         println!("A debug build is not worth timing. Run:\n\n{USAGE}");
         return ExitCode::SUCCESS;
     }
-    all.retain(|workload| {
-        options.names.is_empty() || options.names.iter().any(|name| matches(name, workload))
-    });
-    println!(
-        "| Workload   | Contestant      |  ns/tick | ÷ 1st row | ÷ 2nd row | Instructions | Bytes/agent |"
-    );
-    println!(
-        "|------------|-----------------|---------:|----------:|----------:|-------------:|------------:|"
-    );
+    all.retain(|workload| options.names.is_empty() || options.names.iter().any(|name| matches(name, workload)));
+    println!("| Workload   | Contestant      |  ns/tick | ÷ 1st row | ÷ 2nd row | Instructions | Bytes/agent |");
+    println!("|------------|-----------------|---------:|----------:|----------:|-------------:|------------:|");
     for mut workload in all {
         if options.no_rivals {
             workload.contestants.truncate(2);
@@ -95,8 +83,7 @@ fn print_rows(workload: &Workload, options: &mut Options) {
     workload.assert_equal_results(if options.quick { 16 } else { 128 }, 2000);
     let times = timing::best_times(workload, if options.quick { 20 } else { 200 });
     for (contestant, time) in workload.contestants.iter().zip(&times) {
-        let count = match (!options.no_counts).then(|| instructions::per_tick(workload, contestant))
-        {
+        let count = match (!options.no_counts).then(|| instructions::per_tick(workload, contestant)) {
             Some(Ok(Some(count))) => format!("{count:.1}"),
             Some(Err(error)) => {
                 eprintln!("No instruction counts: {error}");

@@ -36,9 +36,7 @@ pub(crate) fn best_times(workload: &Workload, rounds: usize) -> Vec<f64> {
             }
         }
     }
-    let per_tick = |runner: &Runner| {
-        runner.best.as_secs_f64() * 1e9 / (runner.frames * workload.agents) as f64
-    };
+    let per_tick = |runner: &Runner| runner.best.as_secs_f64() * 1e9 / (runner.frames * workload.agents) as f64;
     runners.iter().map(per_tick).collect()
 }
 
@@ -48,13 +46,8 @@ fn warm_up(mut agents: Box<dyn Agents>, count: usize) -> Runner {
     let fit = usize::try_from(ROUND_LIMIT.as_nanos() / frame).unwrap_or(usize::MAX);
     Runner {
         agents,
-        frames: (TICKS_PER_ROUND / count)
-            .max(WARM_UP_FRAMES.min(fit / 10))
-            .min(fit)
-            .max(1),
-        plays_one_round_in: usize::try_from(frame / ROUND_LIMIT.as_nanos())
-            .unwrap_or(usize::MAX)
-            .clamp(1, 8),
+        frames: (TICKS_PER_ROUND / count).max(WARM_UP_FRAMES.min(fit / 10)).min(fit).max(1),
+        plays_one_round_in: usize::try_from(frame / ROUND_LIMIT.as_nanos()).unwrap_or(usize::MAX).clamp(1, 8),
         best: Duration::MAX,
     }
 }

@@ -66,8 +66,7 @@ fn from_file() -> Contestant {
     let mut below = "{type: Task, id: 11, ticks: 24}".to_owned();
     for level in (0..=10).rev() {
         let rest = format!("{{type: selector, nodes: [{{type: IsRare}}, {below}]}}");
-        below =
-            format!("{{type: sequence, nodes: [{{type: Task, id: {level}, ticks: 3}}, {rest}]}}");
+        below = format!("{{type: sequence, nodes: [{{type: Task, id: {level}, ticks: 3}}, {rest}]}}");
         if level > 0 {
             below = format!("{{type: invert, node: {below}}}");
         }
@@ -76,16 +75,9 @@ fn from_file() -> Contestant {
 }
 
 fn boxed_level(level: u8) -> Boxed<Ledger> {
-    let below = if level == 10 {
-        boxed::leaf(|_, ()| LAST)
-    } else {
-        boxed::invert(boxed_level(level + 1))
-    };
+    let below = if level == 10 { boxed::leaf(|_, ()| LAST) } else { boxed::invert(boxed_level(level + 1)) };
     let rare = boxed::instant(|ledger, ()| is_rare(ledger));
-    boxed::sequence([
-        boxed::leaf(move |_, ()| Task(level, 3)),
-        boxed::selector([rare, below]),
-    ])
+    boxed::sequence([boxed::leaf(move |_, ()| Task(level, 3)), boxed::selector([rare, below])])
 }
 
 #[derive(Clone)]
@@ -96,15 +88,8 @@ enum Deed {
 
 fn bonsai_level(level: u8) -> Behavior<Deed> {
     use Behavior::{Action, Invert, Select, Sequence};
-    let below = if level == 10 {
-        Action(Deed::Task(LAST))
-    } else {
-        Invert(Box::new(bonsai_level(level + 1)))
-    };
-    Sequence(vec![
-        Action(Deed::Task(Task(level, 3))),
-        Select(vec![Action(Deed::IsRare), below]),
-    ])
+    let below = if level == 10 { Action(Deed::Task(LAST)) } else { Invert(Box::new(bonsai_level(level + 1))) };
+    Sequence(vec![Action(Deed::Task(Task(level, 3))), Select(vec![Action(Deed::IsRare), below])])
 }
 
 impl Step<Ledger> for Deed {

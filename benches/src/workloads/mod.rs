@@ -21,12 +21,7 @@ pub fn workloads() -> Vec<Workload> {
         ("sleeping", 100_000, sleeping::contestants()),
         ("observed", 1, guard::observed()),
     ];
-    rows.map(|(name, agents, contestants)| Workload {
-        name,
-        agents,
-        contestants,
-    })
-    .into()
+    rows.map(|(name, agents, contestants)| Workload { name, agents, contestants }).into()
 }
 
 #[test]

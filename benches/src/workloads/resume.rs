@@ -38,10 +38,7 @@ struct Post {
 
 impl Context for Post {
     fn new(agent: usize) -> Self {
-        Self {
-            ledger: Ledger::new(agent),
-            orders: Status::Running,
-        }
+        Self { ledger: Ledger::new(agent), orders: Status::Running }
     }
 
     #[inline]
@@ -74,10 +71,6 @@ impl Action<Post> for Chore {
         let mut task = Task(self.0, self.1);
         let status = task.tick(post);
         self.1 = task.1;
-        if status == Status::Running {
-            status
-        } else {
-            post.orders
-        }
+        if status == Status::Running { status } else { post.orders }
     }
 }

@@ -57,12 +57,7 @@ struct Village {
 
 impl Village {
     fn new(count: usize) -> Self {
-        Self {
-            now: Duration::ZERO,
-            members: (0..count)
-                .map(|agent| (Villager::new(), Ledger::new(agent)))
-                .collect(),
-        }
+        Self { now: Duration::ZERO, members: (0..count).map(|agent| (Villager::new(), Ledger::new(agent))).collect() }
     }
 }
 
@@ -71,10 +66,7 @@ impl Agents for Village {
         for _ in 0..frames {
             self.now += FRAME;
             for (tree, ledger) in &mut self.members {
-                tree.tick(&mut Turn {
-                    now: self.now,
-                    ledger,
-                });
+                tree.tick(&mut Turn { now: self.now, ledger });
             }
         }
     }
@@ -96,11 +88,7 @@ struct Scheduled {
 
 impl Scheduled {
     fn new(count: usize) -> Self {
-        Self {
-            village: Village::new(count),
-            awake: (0..).take(count).collect(),
-            wheel: vec![Vec::new(); WHEEL],
-        }
+        Self { village: Village::new(count), awake: (0..).take(count).collect(), wheel: vec![Vec::new(); WHEEL] }
     }
 }
 
@@ -139,12 +127,7 @@ fn one_villager_in_a_hundred_is_ticked_in_a_frame() {
     let mut ticked = 0;
     for _ in 0..1000 {
         let next = crowd.village.now + FRAME;
-        ticked += crowd
-            .village
-            .members
-            .iter()
-            .filter(|(tree, _)| tree.wake().is_due(next))
-            .count();
+        ticked += crowd.village.members.iter().filter(|(tree, _)| tree.wake().is_due(next)).count();
         crowd.run(1);
     }
     assert_eq!(ticked, 200 * 1000 / 100);

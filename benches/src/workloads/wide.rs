@@ -47,11 +47,7 @@ struct Room {
 
 impl Context for Room {
     fn new(agent: usize) -> Self {
-        Self {
-            ledger: Ledger::new(agent),
-            alarms: [false; BRANCHES as usize],
-            ringing: 0,
-        }
+        Self { ledger: Ledger::new(agent), alarms: [false; BRANCHES as usize], ringing: 0 }
     }
 
     #[inline]
@@ -73,11 +69,7 @@ impl Context for Room {
 /// one without stopping at the running branch, which a macro may not do.
 #[expect(clippy::cast_possible_truncation, reason = "there are 64 alarms")]
 fn tick_by_hand(running: &mut Option<Task>, room: &mut Room) -> Status {
-    let first = room
-        .alarms
-        .iter()
-        .position(|&rings| rings)
-        .map_or(BRANCHES, |branch| branch as u8);
+    let first = room.alarms.iter().position(|&rings| rings).map_or(BRANCHES, |branch| branch as u8);
     match running {
         Some(task) if task.0 <= first => {
             let status = task.tick(room);
@@ -123,12 +115,7 @@ fn boxed() -> Boxed<Room> {
 struct Branch(u8);
 
 fn bonsai() -> Behavior<Branch> {
-    Behavior::Select(
-        (0..BRANCHES)
-            .map(|branch| Behavior::Action(Branch(branch)))
-            .collect(),
-    )
-    .memory(false)
+    Behavior::Select((0..BRANCHES).map(|branch| Behavior::Action(Branch(branch))).collect()).memory(false)
 }
 
 impl Step<Room> for Branch {

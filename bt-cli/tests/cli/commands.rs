@@ -4,14 +4,8 @@ use bt_tools::Recorder;
 use crate::{bt, folder};
 
 const FILES: [(&str, &str); 5] = [
-    (
-        "good.yaml",
-        "type: selector\nnodes:\n  - {type: attack, power: 3}\n  - {type: wait, duration: 2s}\n",
-    ),
-    (
-        "slip.yaml",
-        "type: sequence\nnodes:\n  - {type: atack}\n  - {type: attack, pwoer: 3}\n",
-    ),
+    ("good.yaml", "type: selector\nnodes:\n  - {type: attack, power: 3}\n  - {type: wait, duration: 2s}\n"),
+    ("slip.yaml", "type: sequence\nnodes:\n  - {type: atack}\n  - {type: attack, pwoer: 3}\n"),
     ("js.json", r#"{"type": "loop", "node": {"type": "attack"}}"#),
     (
         "two.xml",
@@ -30,35 +24,20 @@ fn help_lists_the_commands_and_a_wrong_command_line_exits_with_2() {
     assert_eq!(help.code, 0);
     for command in ["check", "draw", "convert", "replay"] {
         assert!(help.out.contains(command));
-        assert!(
-            bt(&folder, &format!("{command} --help"))
-                .out
-                .contains("Exit codes")
-        );
+        assert!(bt(&folder, &format!("{command} --help")).out.contains("Exit codes"));
     }
-    for wrong in [
-        "",
-        "chekc",
-        "check",
-        "convert good.yaml",
-        "convert good.yaml --to json --tree A",
-        "draw good.yaml -o a.png",
-    ] {
+    for wrong in
+        ["", "chekc", "check", "convert good.yaml", "convert good.yaml --to json --tree A", "draw good.yaml -o a.png"]
+    {
         assert_eq!(bt(&folder, wrong).code, 2, "{wrong}");
     }
 }
 
 #[test]
 fn check_reports_every_error_of_every_file() {
-    let run = bt(
-        &folder("check", &FILES),
-        "check slip.yaml missing.yaml good.yaml --catalogue nodes.xml",
-    );
+    let run = bt(&folder("check", &FILES), "check slip.yaml missing.yaml good.yaml --catalogue nodes.xml");
     assert_eq!(run.code, 1);
-    assert_eq!(
-        run.out,
-        "slip.yaml: failed (2 errors)\nmissing.yaml: failed (1 error)\ngood.yaml: ok (1 tree)\n"
-    );
+    assert_eq!(run.out, "slip.yaml: failed (2 errors)\nmissing.yaml: failed (1 error)\ngood.yaml: ok (1 tree)\n");
     for part in [
         "slip.yaml:3:12",
         "did you mean `Attack`?",
@@ -74,51 +53,25 @@ fn check_reports_every_error_of_every_file() {
 fn a_warning_fails_only_if_asked_to() {
     let folder = folder("warning", &FILES);
     let run = bt(&folder, "check js.json");
-    assert!(
-        run.code == 0 && run.err.starts_with("warning: here `loop`"),
-        "{run:?}"
-    );
+    assert!(run.code == 0 && run.err.starts_with("warning: here `loop`"), "{run:?}");
     assert_eq!(bt(&folder, "check js.json --deny-warnings").code, 1);
-    assert!(
-        bt(&folder, "check js.json --catalogue good.yaml")
-            .err
-            .contains("this is no catalogue")
-    );
+    assert!(bt(&folder, "check js.json --catalogue good.yaml").err.contains("this is no catalogue"));
 }
 
 #[test]
 fn draw_has_three_formats() {
     let folder = folder("draw", &FILES);
-    assert_eq!(
-        bt(&folder, "draw good.yaml").out,
-        "good\n└─ selector\n   ├─ attack(power: 3)\n   └─ wait(2s)\n"
-    );
-    assert!(
-        bt(&folder, "draw good.yaml --format mermaid")
-            .out
-            .contains("flowchart")
-    );
+    assert_eq!(bt(&folder, "draw good.yaml").out, "good\n└─ selector\n   ├─ attack(power: 3)\n   └─ wait(2s)\n");
+    assert!(bt(&folder, "draw good.yaml --format mermaid").out.contains("flowchart"));
     assert_eq!(bt(&folder, "draw good.yaml -o good.dot").code, 0);
-    assert!(
-        std::fs::read_to_string(folder.join("good.dot"))
-            .unwrap()
-            .starts_with("digraph")
-    );
+    assert!(std::fs::read_to_string(folder.join("good.dot")).unwrap().starts_with("digraph"));
 }
 
 #[test]
 fn draw_shows_each_tree_of_a_file_with_no_main_tree() {
     let folder = folder("draw_all", &FILES);
-    assert!(
-        bt(&folder, "draw two.xml")
-            .err
-            .contains("there is no tree `good`")
-    );
-    assert!(
-        bt(&folder, "draw two.xml --with good.yaml")
-            .out
-            .starts_with("A\n└─ X\nB\n")
-    );
+    assert!(bt(&folder, "draw two.xml").err.contains("there is no tree `good`"));
+    assert!(bt(&folder, "draw two.xml --with good.yaml").out.starts_with("A\n└─ X\nB\n"));
     assert_eq!(bt(&folder, "draw two.xml --tree A").out, "A\n└─ X\n");
     assert!(bt(&folder, "draw nodes.xml").out.contains("Attack"));
 }
@@ -127,20 +80,10 @@ fn draw_shows_each_tree_of_a_file_with_no_main_tree() {
 fn convert_follows_the_extension_and_never_overwrites_its_input() {
     let folder = folder("convert", &FILES);
     assert_eq!(bt(&folder, "convert good.yaml -o good.xml").code, 0);
-    assert_eq!(
-        bt(&folder, "draw good.xml").out,
-        bt(&folder, "draw good.yaml").out
-    );
+    assert_eq!(bt(&folder, "draw good.xml").out, bt(&folder, "draw good.yaml").out);
     assert_eq!(bt(&folder, "convert good.yaml -o ./good.yaml").code, 2);
-    assert_eq!(
-        std::fs::read_to_string(folder.join("good.yaml")).unwrap(),
-        FILES[0].1
-    );
-    assert!(
-        bt(&folder, "convert nodes.xml --to schema")
-            .out
-            .contains(r#""const": "Attack""#)
-    );
+    assert_eq!(std::fs::read_to_string(folder.join("good.yaml")).unwrap(), FILES[0].1);
+    assert!(bt(&folder, "convert nodes.xml --to schema").out.contains(r#""const": "Attack""#));
     assert_eq!(bt(&folder, "convert good.yaml --to palette").code, 1);
 }
 
@@ -153,18 +96,8 @@ fn replay_turns_a_recording_into_a_page() {
     recorder.tick(&mut tree, &mut ());
     recorder.tick(&mut tree, &mut ());
     recorder.flush().unwrap();
-    assert_eq!(
-        bt(&folder, "replay run.jsonl").err,
-        "wrote 2 ticks to run.html\n"
-    );
-    assert!(
-        std::fs::read_to_string(folder.join("run.html"))
-            .unwrap()
-            .contains("<html")
-    );
+    assert_eq!(bt(&folder, "replay run.jsonl").err, "wrote 2 ticks to run.html\n");
+    assert!(std::fs::read_to_string(folder.join("run.html")).unwrap().contains("<html"));
     let wrong = bt(&folder, "replay good.yaml");
-    assert!(
-        wrong.code == 1 && wrong.err.contains("good.yaml"),
-        "{wrong:?}"
-    );
+    assert!(wrong.code == 1 && wrong.err.contains("good.yaml"), "{wrong:?}");
 }

@@ -25,10 +25,7 @@ fn the_compiled_source_is_what_convert_writes() {
     let package = Path::new(env!("CARGO_MANIFEST_DIR"));
     for (name, arguments) in [
         ("bare", format!("{FIXTURES}/every_node.yaml")),
-        (
-            "catalogued",
-            format!("{FIXTURES}/every_node.yaml --catalogue {FIXTURES}/catalogue.json"),
-        ),
+        ("catalogued", format!("{FIXTURES}/every_node.yaml --catalogue {FIXTURES}/catalogue.json")),
         ("courier", format!("{FIXTURES}/courier_v4.xml")),
         ("meanings", "tests/fixtures/meanings.xml".to_owned()),
     ] {
@@ -38,10 +35,7 @@ fn the_compiled_source_is_what_convert_writes() {
         if std::env::var_os("UPDATE").is_some() {
             std::fs::write(&path, &run.out).unwrap();
         }
-        assert_eq!(
-            run.out,
-            std::fs::read_to_string(path).unwrap().replace("\r\n", "\n")
-        );
+        assert_eq!(run.out, std::fs::read_to_string(path).unwrap().replace("\r\n", "\n"));
     }
 }
 
@@ -54,10 +48,7 @@ fn part(name: &str) -> meanings::Meanings {
 #[test]
 fn a_sequence_steps_over_a_run_once_that_failed() {
     let mut tree = part("once");
-    assert_eq!(
-        [(); 3].map(|()| tree.tick(&mut meanings::Context)),
-        [Failure, Success, Success]
-    );
+    assert_eq!([(); 3].map(|()| tree.tick(&mut meanings::Context)), [Failure, Success, Success]);
     assert_eq!(tree.blackboard().trail, "onn");
 }
 
@@ -73,10 +64,7 @@ fn while_do_else_halts_the_old_branch_before_it_starts_the_new() {
 #[test]
 fn a_subtree_writes_through_its_port_and_keeps_its_own_variables() {
     let mut tree = part("subtree");
-    assert_eq!(
-        [(); 2].map(|()| tree.tick(&mut meanings::Context)),
-        [Success; 2]
-    );
+    assert_eq!([(); 2].map(|()| tree.tick(&mut meanings::Context)), [Success; 2]);
     assert_eq!(tree.blackboard().trail, "ab--");
 }
 

@@ -12,44 +12,25 @@ const ROLES: [(&str, Role); 4] = [
     ("control", Role::Control),
 ];
 
-const ACCESSES: [(&str, Access); 4] = [
-    ("setting", Access::Setting),
-    ("input", Access::Input),
-    ("output", Access::Output),
-    ("inout", Access::InOut),
-];
+const ACCESSES: [(&str, Access); 4] =
+    [("setting", Access::Setting), ("input", Access::Input), ("output", Access::Output), ("inout", Access::InOut)];
 
 pub(crate) fn from_data(data: Data, report: &mut Report) -> Catalogue {
     let mut catalogue = Catalogue::default();
     let Some(mut map) = data.into_map("`nodes` and `events`", report) else {
         return catalogue;
     };
-    catalogue.nodes = items(
-        map.take("nodes"),
-        "a node type",
-        report,
-        |name, description, map, report| {
-            let role = choice(map.take("role"), &ROLES, report);
-            NodeType {
-                name,
-                role,
-                description,
-                fields: fields(map, report),
-            }
-        },
-    );
+    catalogue.nodes = items(map.take("nodes"), "a node type", report, |name, description, map, report| {
+        let role = choice(map.take("role"), &ROLES, report);
+        NodeType { name, role, description, fields: fields(map, report) }
+    });
     let events = map.take("events");
     catalogue.may_lack_events = events.is_none();
-    catalogue.events = items(
-        events,
-        "an event",
-        report,
-        |name, description, map, report| EventType {
-            name,
-            description,
-            fields: fields(map, report),
-        },
-    );
+    catalogue.events = items(events, "an event", report, |name, description, map, report| EventType {
+        name,
+        description,
+        fields: fields(map, report),
+    });
     map.finish("a catalogue", report);
     catalogue
 }
@@ -64,59 +45,37 @@ fn items<T>(
     let item = |data: Data| {
         let mut map = data.into_map(what, report)?;
         let name = map.require("name", what, report)?.word("a name", report)?;
-        let description = map
-            .take("description")
-            .map(|text| text.to_value().to_string());
+        let description = map.take("description").map(|text| text.to_value().to_string());
         let item = read(name.text, description.unwrap_or_default(), &mut map, report);
         map.finish(what, report);
         Some(item)
     };
-    list.into_iter()
-        .flat_map(Data::into_list)
-        .filter_map(item)
-        .collect()
+    list.into_iter().flat_map(Data::into_list).filter_map(item).collect()
 }
 
 fn fields(owner: &mut Map, report: &mut Report) -> Vec<Field> {
-    let mut fields = items(
-        owner.take("fields"),
-        "a field",
-        report,
-        |name, description, map, report| {
-            let ty = map.take("type").and_then(|ty| ty.word("a type", report));
-            let access = choice(map.take("access"), &ACCESSES, report);
-            let field = Field::typed(name, ty.as_ref().map_or("", |ty| &ty.text), access);
-            let mut read = |key, expected, read: fn(&Value) -> Option<i128>| {
-                let data = map.take(key)?;
-                let value = data.value().and_then(read);
-                if value.is_none() {
-                    data.mismatch(expected, report);
-                }
-                value
-            };
-            let required = read("required", "`true` or `false`", |value| {
-                value.as_bool().map(i128::from)
-            }) == Some(1);
-            let range =
-                match ["min", "max"].map(|key| read(key, "a whole number", Value::as_integer)) {
-                    [None, None] => field.range,
-                    [min, max] => Some((min.unwrap_or(i128::MIN), max.unwrap_or(i128::MAX))),
-                };
-            let default = map.take_any("default").map(|default| default.to_value());
-            Field {
-                required,
-                default,
-                range,
-                description,
-                ..field
+    let mut fields = items(owner.take("fields"), "a field", report, |name, description, map, report| {
+        let ty = map.take("type").and_then(|ty| ty.word("a type", report));
+        let access = choice(map.take("access"), &ACCESSES, report);
+        let field = Field::typed(name, ty.as_ref().map_or("", |ty| &ty.text), access);
+        let mut read = |key, expected, read: fn(&Value) -> Option<i128>| {
+            let data = map.take(key)?;
+            let value = data.value().and_then(read);
+            if value.is_none() {
+                data.mismatch(expected, report);
             }
-        },
-    );
+            value
+        };
+        let required = read("required", "`true` or `false`", |value| value.as_bool().map(i128::from)) == Some(1);
+        let range = match ["min", "max"].map(|key| read(key, "a whole number", Value::as_integer)) {
+            [None, None] => field.range,
+            [min, max] => Some((min.unwrap_or(i128::MIN), max.unwrap_or(i128::MAX))),
+        };
+        let default = map.take_any("default").map(|default| default.to_value());
+        Field { required, default, range, description, ..field }
+    });
     if fields.len() > MAX_FIELDS {
-        report.error(
-            owner.span.clone(),
-            format!("too many fields: the limit is {MAX_FIELDS}"),
-        );
+        report.error(owner.span.clone(), format!("too many fields: the limit is {MAX_FIELDS}"));
         fields.clear();
     }
     fields
@@ -127,10 +86,7 @@ fn choice<T: Copy>(data: Option<Data>, table: &[(&str, T); 4], report: &mut Repo
     let found = data.and_then(|data| {
         let found = table.iter().find(|(word, _)| data.text() == Some(word));
         if found.is_none() {
-            data.mismatch(
-                &format!("one of `{}`", table.map(|(word, _)| word).join("`, `")),
-                report,
-            );
+            data.mismatch(&format!("one of `{}`", table.map(|(word, _)| word).join("`, `")), report);
         }
         found
     });
@@ -150,52 +106,23 @@ impl Catalogue {
     pub(crate) fn to_value(&self) -> Value {
         let node = |node: &NodeType| {
             let role = ("role", Value::text(word_for(&ROLES, &node.role)));
-            described(
-                &node.name,
-                &node.description,
-                [role].into_iter().chain(fields_entry(&node.fields)),
-            )
+            described(&node.name, &node.description, [role].into_iter().chain(fields_entry(&node.fields)))
         };
-        let event = |event: &EventType| {
-            described(&event.name, &event.description, fields_entry(&event.fields))
-        };
-        let events = (!self.may_lack_events).then(|| {
-            (
-                "events",
-                Value::List(self.events.iter().map(event).collect()),
-            )
-        });
-        Value::map(
-            [("nodes", Value::List(self.nodes.iter().map(node).collect()))]
-                .into_iter()
-                .chain(events),
-        )
+        let event = |event: &EventType| described(&event.name, &event.description, fields_entry(&event.fields));
+        let events = (!self.may_lack_events).then(|| ("events", Value::List(self.events.iter().map(event).collect())));
+        Value::map([("nodes", Value::List(self.nodes.iter().map(node).collect()))].into_iter().chain(events))
     }
 }
 
-fn described<'a>(
-    name: &str,
-    description: &str,
-    rest: impl IntoIterator<Item = (&'a str, Value)>,
-) -> Value {
+fn described<'a>(name: &str, description: &str, rest: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
     let description = (!description.is_empty()).then(|| ("description", Value::text(description)));
-    Value::map(
-        [("name", Value::text(name))]
-            .into_iter()
-            .chain(description)
-            .chain(rest),
-    )
+    Value::map([("name", Value::text(name))].into_iter().chain(description).chain(rest))
 }
 
 fn fields_entry(fields: &[Field]) -> Option<(&'static str, Value)> {
     let field = |field: &Field| {
-        let ty = field
-            .type_name
-            .clone()
-            .unwrap_or_else(|| field.ty.to_string());
-        let range = field
-            .range
-            .filter(|range| crate::model::integer_range(&ty) != Some(*range));
+        let ty = field.type_name.clone().unwrap_or_else(|| field.ty.to_string());
+        let range = field.range.filter(|range| crate::model::integer_range(&ty) != Some(*range));
         let entries = [
             (!ty.is_empty()).then_some(("type", Value::Text(ty))),
             Some(("access", Value::text(word_for(&ACCESSES, &field.access)))),
@@ -204,11 +131,7 @@ fn fields_entry(fields: &[Field]) -> Option<(&'static str, Value)> {
             range.map(|(min, _)| ("min", Value::number(min))),
             range.map(|(_, max)| ("max", Value::number(max))),
         ];
-        described(
-            &field.name,
-            &field.description,
-            entries.into_iter().flatten(),
-        )
+        described(&field.name, &field.description, entries.into_iter().flatten())
     };
     (!fields.is_empty()).then(|| ("fields", Value::List(fields.iter().map(field).collect())))
 }

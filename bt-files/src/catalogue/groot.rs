@@ -27,11 +27,7 @@ impl Catalogue {
                 port(field, markup);
             }
             if !node.description.is_empty() {
-                markup
-                    .start("MetadataFields")
-                    .start("Metadata")
-                    .attribute("description", &node.description)
-                    .end();
+                markup.start("MetadataFields").start("Metadata").attribute("description", &node.description).end();
                 markup.end();
             }
             markup.end();
@@ -47,17 +43,12 @@ fn port(field: &Field, markup: &mut Markup) {
         Access::InOut => "inout_port",
     };
     markup.start(tag).attribute("name", &field.name);
-    let ty = field
-        .type_name
-        .clone()
-        .unwrap_or_else(|| field.ty.cpp_name(field.range));
+    let ty = field.type_name.clone().unwrap_or_else(|| field.ty.cpp_name(field.range));
     if !ty.is_empty() {
         markup.attribute("type", &ty);
     }
-    if let Some(default) = field
-        .default
-        .as_ref()
-        .filter(|default| **default != Value::Null && default.as_text() != Some(""))
+    if let Some(default) =
+        field.default.as_ref().filter(|default| **default != Value::Null && default.as_text() != Some(""))
     {
         markup.value("default", default);
     }

@@ -107,20 +107,9 @@ impl Catalogue {
     pub fn merge(&mut self, other: Self) {
         let mut nodes: HashSet<_> = self.nodes.iter().map(|node| node.name.clone()).collect();
         let mut events: HashSet<_> = self.events.iter().map(|event| event.name.clone()).collect();
-        self.nodes.extend(
-            other
-                .nodes
-                .into_iter()
-                .filter(|node| nodes.insert(node.name.clone())),
-        );
-        self.events.extend(
-            other
-                .events
-                .into_iter()
-                .filter(|event| events.insert(event.name.clone())),
-        );
-        self.may_lack_events =
-            self.events.is_empty() && (self.may_lack_events || other.may_lack_events);
+        self.nodes.extend(other.nodes.into_iter().filter(|node| nodes.insert(node.name.clone())));
+        self.events.extend(other.events.into_iter().filter(|event| events.insert(event.name.clone())));
+        self.may_lack_events = self.events.is_empty() && (self.may_lack_events || other.may_lack_events);
     }
 
     /// The node type that a file's name stands for.
@@ -139,12 +128,7 @@ impl Catalogue {
 impl NodeType {
     /// A type with no fields and no description.
     pub fn new(name: impl Into<String>, role: Role) -> Self {
-        Self {
-            name: name.into(),
-            role,
-            description: String::new(),
-            fields: Vec::new(),
-        }
+        Self { name: name.into(), role, description: String::new(), fields: Vec::new() }
     }
 
     /// The field that a file's key stands for.
@@ -157,11 +141,7 @@ impl NodeType {
 impl EventType {
     /// An event with no fields and no description.
     pub fn new(name: impl Into<String>) -> Self {
-        Self {
-            name: name.into(),
-            description: String::new(),
-            fields: Vec::new(),
-        }
+        Self { name: name.into(), description: String::new(), fields: Vec::new() }
     }
 
     /// The field that a file's name stands for.
@@ -198,13 +178,6 @@ impl Field {
 }
 
 /// The item with exactly this name, else one with the same name in another spelling.
-pub(crate) fn find<'a, T>(
-    items: &'a [T],
-    name: &str,
-    name_of: impl Fn(&T) -> &String,
-) -> Option<&'a T> {
-    items
-        .iter()
-        .find(|item| name_of(item) == name)
-        .or_else(|| items.iter().find(|item| same_name(name_of(item), name)))
+pub(crate) fn find<'a, T>(items: &'a [T], name: &str, name_of: impl Fn(&T) -> &String) -> Option<&'a T> {
+    items.iter().find(|item| name_of(item) == name).or_else(|| items.iter().find(|item| same_name(name_of(item), name)))
 }

@@ -9,9 +9,7 @@ use bt_model::Arity;
 
 use crate::lower::words::{BUILTINS, Builtin, Takes};
 use crate::model::text::{COMPARISONS, LEVELS, OPERATIONS};
-use crate::{
-    Access, Catalogue, Field, NodeType, Role, Type, Value, field_name, fold, same_name, type_name,
-};
+use crate::{Access, Catalogue, Field, NodeType, Role, Type, Value, field_name, fold, same_name, type_name};
 
 /// The part that does not depend on the catalogue.
 const FRAME: &str = include_str!("schema.json");
@@ -20,26 +18,16 @@ impl Catalogue {
     /// A JSON Schema for tree files that use these nodes and events.
     #[must_use]
     pub fn to_json_schema(&self) -> String {
-        let ours = BUILTINS
-            .iter()
-            .map(|builtin| (builtin.word, builtin.meaning));
-        let users = self
-            .nodes
-            .iter()
-            .map(|node| (node.name.as_str(), node.description.as_str()));
+        let ours = BUILTINS.iter().map(|builtin| (builtin.word, builtin.meaning));
+        let users = self.nodes.iter().map(|node| (node.name.as_str(), node.description.as_str()));
         let mut types: Vec<_> = ours.chain(users).map(offered).collect();
         types.extend(BUILTINS.iter().map(builtin_name));
         types.extend(self.nodes.iter().map(|node| user_name(&node.name)));
-        let rules = BUILTINS
+        let rules = BUILTINS.iter().map(builtin_rule).chain(self.nodes.iter().map(user_rule));
+        let events = self
+            .events
             .iter()
-            .map(builtin_rule)
-            .chain(self.nodes.iter().map(user_rule));
-        let events = self.events.iter().flat_map(|event| {
-            [
-                offered((&event.name, &event.description)),
-                matching(&spellings(&event.name)),
-            ]
-        });
+            .flat_map(|event| [offered((&event.name, &event.description)), matching(&spellings(&event.name))]);
         let events = match events.collect::<Vec<_>>() {
             events if events.is_empty() => Value::Boolean(self.may_lack_events),
             events => any_of(events),
@@ -47,14 +35,9 @@ impl Catalogue {
         let Value::Map(mut schema) = crate::read::parse_json(FRAME) else {
             return FRAME.to_owned();
         };
-        if let Some((_, Value::Map(definitions))) =
-            schema.iter_mut().find(|(key, _)| key == "definitions")
-        {
+        if let Some((_, Value::Map(definitions))) = schema.iter_mut().find(|(key, _)| key == "definitions") {
             definitions.push(("nodeType".to_owned(), any_of(types)));
-            definitions.push((
-                "nodeRules".to_owned(),
-                Value::map([("allOf", Value::List(rules.collect()))]),
-            ));
+            definitions.push(("nodeRules".to_owned(), Value::map([("allOf", Value::List(rules.collect()))])));
             definitions.push(("eventName".to_owned(), events));
         }
         crate::write::json::print(&Value::Map(schema))
@@ -82,10 +65,7 @@ fn has_one_of<'a>(keys: impl IntoIterator<Item = &'a str>) -> Value {
 }
 
 fn offered((name, description): (&str, &str)) -> Value {
-    Value::map([
-        ("const", Value::text(name)),
-        ("description", Value::text(description)),
-    ])
+    Value::map([("const", Value::text(name)), ("description", Value::text(description))])
 }
 
 /// A pattern for every name that folds as this one does.
@@ -103,10 +83,7 @@ fn spellings(name: &str) -> String {
 }
 
 fn matching(pattern: &str) -> Value {
-    Value::map([
-        ("type", Value::text("string")),
-        ("pattern", Value::Text(format!("^{pattern}$"))),
-    ])
+    Value::map([("type", Value::text("string")), ("pattern", Value::Text(format!("^{pattern}$")))])
 }
 
 fn builtin_name(builtin: &Builtin) -> Value {
@@ -122,45 +99,25 @@ fn user_name(name: &str) -> Value {
 
 /// When a node is this one of ours, and not the user's of the same name.
 fn is_builtin(builtin: &Builtin) -> Value {
-    let mut tests = vec![Value::map([
-        ("properties", one("type", builtin_name(builtin))),
-        ("required", words(["type"])),
-    ])];
+    let mut tests =
+        vec![Value::map([("properties", one("type", builtin_name(builtin))), ("required", words(["type"]))])];
     if builtin.arity == Arity::Leaf {
         tests.push(one("not", defined("parent")));
     } else {
-        tests.push(any_of([
-            defined("parent"),
-            one(
-                "properties",
-                one("type", one("const", Value::text(builtin.word))),
-            ),
-        ]));
+        tests
+            .push(any_of([defined("parent"), one("properties", one("type", one("const", Value::text(builtin.word))))]));
     }
     one("allOf", Value::List(tests))
 }
 
 /// The keys of a node, with those that every node has. `needs` is what else must hold.
 fn shape(keys: Vec<(String, Value)>, arity: Arity, mut needs: Vec<Value>, is_open: bool) -> Value {
-    let patterns: Vec<_> = keys
-        .iter()
-        .map(|(key, schema)| (format!("^{}$", spellings(key)), schema.clone()))
-        .collect();
+    let patterns: Vec<_> = keys.iter().map(|(key, schema)| (format!("^{}$", spellings(key)), schema.clone())).collect();
     let common = ["type", "name", "settings", "$comment", "_description"];
-    let children = if arity == Arity::Leaf {
-        &[][..]
-    } else {
-        &["node", "nodes"]
-    };
+    let children = if arity == Arity::Leaf { &[][..] } else { &["node", "nodes"] };
     let mut properties = keys;
-    properties
-        .retain(|(key, _)| !common.contains(&key.as_str()) && !children.contains(&key.as_str()));
-    properties.extend(
-        common
-            .iter()
-            .chain(children)
-            .map(|key| ((*key).to_owned(), Value::Boolean(true))),
-    );
+    properties.retain(|(key, _)| !common.contains(&key.as_str()) && !children.contains(&key.as_str()));
+    properties.extend(common.iter().chain(children).map(|key| ((*key).to_owned(), Value::Boolean(true))));
     needs.push(match arity {
         Arity::Leaf => Value::Boolean(true),
         Arity::Decorator => defined("decorator"),
@@ -169,52 +126,25 @@ fn shape(keys: Vec<(String, Value)>, arity: Arity, mut needs: Vec<Value>, is_ope
     Value::map([
         ("properties", Value::Map(properties)),
         // The keys of a file or a tree may stand beside its root's.
-        (
-            "patternProperties",
-            Value::Map(
-                [
-                    patterns,
-                    vec![(BESIDE_ROOT.to_owned(), Value::Boolean(true))],
-                ]
-                .concat(),
-            ),
-        ),
+        ("patternProperties", Value::Map([patterns, vec![(BESIDE_ROOT.to_owned(), Value::Boolean(true))]].concat())),
         ("additionalProperties", Value::Boolean(is_open)),
         ("allOf", Value::List(needs)),
     ])
 }
 
-const BESIDE_ROOT: &str = "^(?:\\$schema|format_version|include|trees|catalogue|definitions|variables|events|x-.*|\\..*)$";
+const BESIDE_ROOT: &str =
+    "^(?:\\$schema|format_version|include|trees|catalogue|definitions|variables|events|x-.*|\\..*)$";
 
 fn builtin_rule(builtin: &Builtin) -> Value {
-    let mut keys: Vec<_> = builtin
-        .keys
-        .iter()
-        .map(|(key, takes)| ((*key).to_owned(), taken(*takes)))
-        .collect();
+    let mut keys: Vec<_> = builtin.keys.iter().map(|(key, takes)| ((*key).to_owned(), taken(*takes))).collect();
     keys.extend(["description", "comment"].map(|key| (key.to_owned(), Value::Boolean(true))));
-    let needs = builtin
-        .needs
-        .iter()
-        .map(|keys| has_one_of(keys.iter().copied()))
-        .collect();
-    Value::map([
-        ("if", is_builtin(builtin)),
-        (
-            "then",
-            shape(keys, builtin.arity, needs, builtin.word == "subtree"),
-        ),
-    ])
+    let needs = builtin.needs.iter().map(|keys| has_one_of(keys.iter().copied())).collect();
+    Value::map([("if", is_builtin(builtin)), ("then", shape(keys, builtin.arity, needs, builtin.word == "subtree"))])
 }
 
 fn taken(takes: Takes) -> Value {
     let choice = |all: Vec<&str>| one("enum", words(all));
-    let whole = |min: i32| {
-        any_of([
-            integer(Some((min.into(), u32::MAX.into()))),
-            defined("variable"),
-        ])
-    };
+    let whole = |min: i32| any_of([integer(Some((min.into(), u32::MAX.into()))), defined("variable")]);
     match takes {
         Takes::Anything => Value::Boolean(true),
         Takes::Text | Takes::Test => any_of([of_type(&Type::String, None), defined("variable")]),
@@ -222,115 +152,50 @@ fn taken(takes: Takes) -> Value {
         Takes::Count => whole(0),
         Takes::Limit => whole(i32::MIN),
         Takes::Number => any_of([defined("number"), defined("variable")]),
-        Takes::Duration => any_of([
-            defined("duration"),
-            defined("variable"),
-            matching("\\{[^{}]+\\}m?s"),
-        ]),
+        Takes::Duration => any_of([defined("duration"), defined("variable"), matching("\\{[^{}]+\\}m?s")]),
         Takes::Seconds => any_of([defined("number"), defined("duration"), defined("variable")]),
-        Takes::Threshold => any_of([
-            choice(vec!["all", "any"]),
-            integer(Some((1, u32::MAX.into()))),
-        ]),
+        Takes::Threshold => any_of([choice(vec!["all", "any"]), integer(Some((1, u32::MAX.into())))]),
         Takes::Comparison => {
             let spelled = crate::lower::SPELLED_COMPARISONS.iter();
-            choice(
-                COMPARISONS
-                    .iter()
-                    .chain(spelled)
-                    .map(|(word, _)| *word)
-                    .collect(),
-            )
+            choice(COMPARISONS.iter().chain(spelled).map(|(word, _)| *word).collect())
         }
-        Takes::Operation => choice(
-            OPERATIONS
-                .iter()
-                .map(|(word, _)| *word)
-                .chain(["toggle"])
-                .collect(),
-        ),
+        Takes::Operation => choice(OPERATIONS.iter().map(|(word, _)| *word).chain(["toggle"]).collect()),
         Takes::Level => choice(LEVELS.iter().map(|(word, _)| *word).collect()),
-        Takes::Many(item) => Value::map([
-            ("type", words(["array", "string"])),
-            ("items", taken(*item)),
-        ]),
+        Takes::Many(item) => Value::map([("type", words(["array", "string"])), ("items", taken(*item))]),
     }
 }
 
 fn user_rule(node: &NodeType) -> Value {
-    let namesakes = BUILTINS
-        .iter()
-        .filter(|builtin| same_name(builtin.word, &node.name));
-    let mut tests = vec![Value::map([
-        ("properties", one("type", user_name(&node.name))),
-        ("required", words(["type"])),
-    ])];
+    let namesakes = BUILTINS.iter().filter(|builtin| same_name(builtin.word, &node.name));
+    let mut tests =
+        vec![Value::map([("properties", one("type", user_name(&node.name))), ("required", words(["type"]))])];
     tests.extend(namesakes.map(|builtin| one("not", is_builtin(builtin))));
-    let keys = node
-        .fields
-        .iter()
-        .map(|field| (field.name.clone(), setting(field)))
-        .collect();
-    let needs = node
-        .fields
-        .iter()
-        .filter(|field| field.required)
-        .map(|field| {
-            let pascal = type_name(&field.name);
-            let camel: String = pascal
-                .chars()
-                .take(1)
-                .flat_map(char::to_lowercase)
-                .chain(pascal.chars().skip(1))
-                .collect();
-            let snake = field_name(&field.name);
-            has_one_of([
-                field.name.as_str(),
-                &camel,
-                &pascal,
-                &snake,
-                &snake.replace('_', "-"),
-                "settings",
-            ])
-        });
+    let keys = node.fields.iter().map(|field| (field.name.clone(), setting(field))).collect();
+    let needs = node.fields.iter().filter(|field| field.required).map(|field| {
+        let pascal = type_name(&field.name);
+        let camel: String = pascal.chars().take(1).flat_map(char::to_lowercase).chain(pascal.chars().skip(1)).collect();
+        let snake = field_name(&field.name);
+        has_one_of([field.name.as_str(), &camel, &pascal, &snake, &snake.replace('_', "-"), "settings"])
+    });
     let arity = match node.role {
         Role::Action | Role::Condition => Arity::Leaf,
         Role::Decorator => Arity::Decorator,
         Role::Control => Arity::Composite,
     };
-    Value::map([
-        ("if", one("allOf", Value::List(tests))),
-        ("then", shape(keys, arity, needs.collect(), false)),
-    ])
+    Value::map([("if", one("allOf", Value::List(tests))), ("then", shape(keys, arity, needs.collect(), false))])
 }
 
 fn setting(field: &Field) -> Value {
-    let constant = matches!(field.access, Access::Setting | Access::Input)
-        .then(|| of_type(&field.ty, field.range));
-    let choices = (
-        "anyOf",
-        Value::List(constant.into_iter().chain([defined("variable")]).collect()),
-    );
+    let constant = matches!(field.access, Access::Setting | Access::Input).then(|| of_type(&field.ty, field.range));
+    let choices = ("anyOf", Value::List(constant.into_iter().chain([defined("variable")]).collect()));
     let default = field.default.clone().map(|default| ("default", default));
-    Value::map(
-        [("description", Value::text(&field.description)), choices]
-            .into_iter()
-            .chain(default),
-    )
+    Value::map([("description", Value::text(&field.description)), choices].into_iter().chain(default))
 }
 
 fn integer(range: Option<(i128, i128)>) -> Value {
-    let bounds = range.into_iter().flat_map(|(min, max)| {
-        [
-            ("minimum", Value::number(min)),
-            ("maximum", Value::number(max)),
-        ]
-    });
-    Value::map(
-        [("allOf", Value::List(vec![defined("integer")]))]
-            .into_iter()
-            .chain(bounds),
-    )
+    let bounds =
+        range.into_iter().flat_map(|(min, max)| [("minimum", Value::number(min)), ("maximum", Value::number(max))]);
+    Value::map([("allOf", Value::List(vec![defined("integer")]))].into_iter().chain(bounds))
 }
 
 fn of_type(ty: &Type, range: Option<(i128, i128)>) -> Value {
@@ -338,18 +203,11 @@ fn of_type(ty: &Type, range: Option<(i128, i128)>) -> Value {
         Type::Boolean | Type::Number | Type::Duration | Type::Vector => defined(&ty.to_string()),
         Type::Integer => integer(range),
         Type::String => one("type", words(["string", "number", "boolean"])),
-        Type::List(item) => Value::map([
-            ("type", words(["array", "string"])),
-            ("items", of_type(item, range)),
-        ]),
+        Type::List(item) => Value::map([("type", words(["array", "string"])), ("items", of_type(item, range))]),
         Type::Optional(inner) => any_of([of_type(inner, range), one("type", Value::text("null"))]),
         Type::Choice(choices) => {
             let offered = one("enum", words(choices.iter().map(String::as_str)));
-            any_of(
-                [offered]
-                    .into_iter()
-                    .chain(choices.iter().map(|word| matching(&spellings(word)))),
-            )
+            any_of([offered].into_iter().chain(choices.iter().map(|word| matching(&spellings(word)))))
         }
         Type::Other(_) => Value::Boolean(true),
     }

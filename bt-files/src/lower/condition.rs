@@ -9,15 +9,7 @@ use crate::{Comparison, Expr, Span, Value, Word};
 pub(super) fn parse(text: &str, span: &Span, lowerer: &mut Lowerer) -> Option<Expr> {
     let written = &span.source.text[span.bytes.clone()];
     let start = written.find(text).map(|at| span.bytes.start + at);
-    let mut parser = Parser {
-        text,
-        rest: text.trim_start(),
-        span,
-        start,
-        depth: 0,
-        operands: 0,
-        lowerer,
-    };
+    let mut parser = Parser { text, rest: text.trim_start(), span, start, depth: 0, operands: 0, lowerer };
     let whole = parser.any()?;
     if parser.rest.is_empty() {
         Some(whole)
@@ -44,18 +36,12 @@ fn is_in_word(c: char) -> bool {
 impl<'a> Parser<'a, '_> {
     /// The place of the next `length` bytes.
     fn here(&self, length: usize) -> Span {
-        let at = self
-            .start
-            .map(|start| start + self.text.len() - self.rest.len());
-        at.map_or_else(
-            || self.span.clone(),
-            |at| self.span.source.span(at..at + length),
-        )
+        let at = self.start.map(|start| start + self.text.len() - self.rest.len());
+        at.map_or_else(|| self.span.clone(), |at| self.span.source.span(at..at + length))
     }
 
     fn expected<T>(&mut self, what: &str) -> Option<T> {
-        self.lowerer
-            .error(&self.here(1), format!("expected {what} in this test"))
+        self.lowerer.error(&self.here(1), format!("expected {what} in this test"))
     }
 
     fn advance(&mut self, length: usize) -> &'a str {
@@ -103,11 +89,7 @@ impl<'a> Parser<'a, '_> {
         while links.iter().any(|link| self.eat(link)) {
             parts.push(part(self)?);
         }
-        if parts.len() == 1 {
-            parts.pop()
-        } else {
-            Some(whole(parts))
-        }
+        if parts.len() == 1 { parts.pop() } else { Some(whole(parts)) }
     }
 
     fn single(&mut self) -> Option<Expr> {
@@ -116,25 +98,16 @@ impl<'a> Parser<'a, '_> {
         }
         if self.eat("(") {
             let inner = self.nested(Self::any)?;
-            return if self.eat(")") {
-                Some(inner)
-            } else {
-                self.expected("`)`")
-            };
+            return if self.eat(")") { Some(inner) } else { self.expected("`)`") };
         }
         if self.eat("exists") {
             return match self.operand()? {
                 Expr::Variable(name) => Some(Expr::Exists(name)),
-                other => self
-                    .lowerer
-                    .error(other.span(), "`exists` takes a variable"),
+                other => self.lowerer.error(other.span(), "`exists` takes a variable"),
             };
         }
         let left = self.operand()?;
-        match (
-            COMPARISONS.into_iter().find(|(token, _)| self.eat(token)),
-            left,
-        ) {
+        match (COMPARISONS.into_iter().find(|(token, _)| self.eat(token)), left) {
             (Some((_, how)), left) => {
                 let right = self.operand()?;
                 self.lowerer.comparison(left, how, right)
@@ -158,9 +131,7 @@ impl<'a> Parser<'a, '_> {
                 let length = self.rest.find('}').map_or(0, |close| close + 1);
                 let span = self.here(length);
                 let Some(name) = variable_in(self.advance(length)) else {
-                    return self
-                        .lowerer
-                        .error(&start, "expected a variable's name and `}` after this");
+                    return self.lowerer.error(&start, "expected a variable's name and `}` after this");
                 };
                 self.lowerer.reference(Word::new(name, &span))
             }
@@ -172,10 +143,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn word(&mut self) -> Option<Expr> {
-        let length = self
-            .rest
-            .find(|c| !is_in_word(c))
-            .unwrap_or(self.rest.len());
+        let length = self.rest.find(|c| !is_in_word(c)).unwrap_or(self.rest.len());
         let span = self.here(length);
         let word = self.advance(length);
         let value = match (word, Value::number_or_text(word)) {
@@ -187,9 +155,8 @@ impl<'a> Parser<'a, '_> {
                 return self.lowerer.reference(Word::new(word, &span));
             }
             _ => {
-                let message = format!(
-                    "`{word}` is not declared: write `{{{word}}}` for a variable, or `'{word}'` for text"
-                );
+                let message =
+                    format!("`{word}` is not declared: write `{{{word}}}` for a variable, or `'{word}'` for text");
                 return self.lowerer.error(&span, message);
             }
         };
@@ -219,9 +186,7 @@ impl<'a> Parser<'a, '_> {
             match self.operand()? {
                 Expr::Constant(item, _) => items.push(item),
                 other => {
-                    return self
-                        .lowerer
-                        .error(other.span(), "a variable cannot be part of a constant");
+                    return self.lowerer.error(other.span(), "a variable cannot be part of a constant");
                 }
             }
             if !self.eat(",") && !self.rest.starts_with(']') {
@@ -241,19 +206,12 @@ impl Lowerer<'_> {
         };
         let mirrored = match (how, constant) {
             _ if matches!(right, Expr::Constant(..)) => {
-                return self.error(
-                    span,
-                    "this compares two constants: write a variable as `{name}`",
-                );
+                return self.error(span, "this compares two constants: write a variable as `{name}`");
             }
             (Comparison::Contains, Value::List(items)) if !items.is_empty() => {
                 self.spend(span, items.len(), items.len() * right.to_string().len())?;
                 let equals = |item: &Value| {
-                    compare(
-                        right.clone(),
-                        Comparison::Equal,
-                        Expr::Constant(item.clone(), span.clone()),
-                    )
+                    compare(right.clone(), Comparison::Equal, Expr::Constant(item.clone(), span.clone()))
                 };
                 return Some(Expr::Any(items.iter().filter_map(equals).collect()));
             }

@@ -10,19 +10,12 @@ use crate::read::data::Data;
 use crate::read::written::Dialect;
 use crate::{Comparison, Effect, Expr, Kind, Node, Pattern, Scale, Span, SubtreeUse, Value, Word};
 
-const STATUSES: [(&str, Status); 3] = [
-    ("SUCCESS", Status::Success),
-    ("FAILURE", Status::Failure),
-    ("RUNNING", Status::Running),
-];
+const STATUSES: [(&str, Status); 3] =
+    [("SUCCESS", Status::Success), ("FAILURE", Status::Failure), ("RUNNING", Status::Running)];
 
 pub(super) fn set(flag: &Word, value: bool) -> Node {
     let value = Expr::Constant(Value::Boolean(value), flag.span.clone());
-    node(
-        Kind::Action(Effect::Set(flag.clone(), value)),
-        &flag.span,
-        vec![],
-    )
+    node(Kind::Action(Effect::Set(flag.clone(), value)), &flag.span, vec![])
 }
 
 fn selector(span: &Span, children: Vec<Node>) -> Node {
@@ -31,12 +24,7 @@ fn selector(span: &Span, children: Vec<Node>) -> Node {
 
 impl Lowerer<'_> {
     /// The node for a type of BehaviorTree.CPP. Its keys and its arity are checked.
-    pub(super) fn cpp(
-        &mut self,
-        builtin: &CppBuiltin,
-        keys: &mut Keys,
-        mut children: Vec<Node>,
-    ) -> Option<Node> {
+    pub(super) fn cpp(&mut self, builtin: &CppBuiltin, keys: &mut Keys, mut children: Vec<Node>) -> Option<Node> {
         let ty = keys.ty.clone();
         let span = &ty.span;
         if let Some(word) = builtin.ours {
@@ -59,17 +47,10 @@ impl Lowerer<'_> {
             "ParallelAll" => {
                 let count = children.len();
                 let failures = self.cpp_threshold(keys.take("max_failures"), 1, count)?;
-                let success = if failures <= 1 {
-                    Threshold::All
-                } else {
-                    Threshold::Count(count + 1 - failures, span.clone())
-                };
+                let success =
+                    if failures <= 1 { Threshold::All } else { Threshold::Count(count + 1 - failures, span.clone()) };
                 let each = node(Kind::ParallelEach { success }, span, children);
-                return Some(if failures == 0 {
-                    node(Kind::ForceFailure, span, vec![each])
-                } else {
-                    each
-                });
+                return Some(if failures == 0 { node(Kind::ForceFailure, span, vec![each]) } else { each });
             }
             "IfThenElse" | "WhileDoElse" => return self.if_then_else(&ty, children),
             "TryCatch" => return self.try_catch(keys, children),
@@ -82,61 +63,50 @@ impl Lowerer<'_> {
             "SetBlackboard" => {
                 let key = keys.take("output_key")?;
                 if key.text().and_then(variable_in).is_some() && keys.dialect == Dialect::Cpp4 {
-                    let difference = "writes to the variable in braces; BehaviorTree.CPP 4 writes to the one that its value names";
+                    let difference =
+                        "writes to the variable in braces; BehaviorTree.CPP 4 writes to the one that its value names";
                     self.differs(&ty, difference);
                 }
-                Kind::Action(Effect::Set(
-                    self.variable(&key)?,
-                    self.operand(&keys.take_any("value")?)?,
-                ))
+                Kind::Action(Effect::Set(self.variable(&key)?, self.operand(&keys.take_any("value")?)?))
             }
             "UnsetBlackboard" => {
-                self.differs(&ty, "leaves its variable empty, zero or false; BehaviorTree.CPP removes it, so that reading it fails");
+                self.differs(
+                    &ty,
+                    "leaves its variable empty, zero or false; BehaviorTree.CPP removes it, so that reading it fails",
+                );
                 Kind::Action(Effect::Clear(self.variable(&keys.take("key")?)?))
             }
             name if name.starts_with("Switch") => self.switch(builtin, keys, children.len())?,
             _ => {
-                let [left, right] =
-                    ["value_A", "value_B"].map(|key| self.operand(&keys.take_any(key)?));
+                let [left, right] = ["value_A", "value_B"].map(|key| self.operand(&keys.take_any(key)?));
                 let otherwise = keys
                     .take("return_on_mismatch")
                     .map_or(Some(Status::Failure), |data| self.choice(&data, &STATUSES))?;
                 let test = match (left?, right?) {
                     (Expr::Constant(left, _), Expr::Constant(right, _)) => {
-                        let is_same = left == right
-                            || left
-                                .as_number()
-                                .is_some_and(|left| right.as_number() == Some(left));
+                        let is_same =
+                            left == right || left.as_number().is_some_and(|left| right.as_number() == Some(left));
                         Expr::Constant(Value::Boolean(is_same), span.clone())
                     }
                     (left, right) => self.comparison(left, Comparison::Equal, right)?,
                 };
                 children.push(node(Kind::Constant(otherwise), span, vec![]));
-                Kind::If {
-                    reactive: true,
-                    conditions: vec![test],
-                }
+                Kind::If { reactive: true, conditions: vec![test] }
             }
         };
         Some(node(kind, span, children))
     }
 
     /// A negative threshold counts back from the number of children: -1 is all of them.
-    fn cpp_threshold(
-        &mut self,
-        data: Option<Data>,
-        default: usize,
-        children: usize,
-    ) -> Option<usize> {
+    fn cpp_threshold(&mut self, data: Option<Data>, default: usize, children: usize) -> Option<usize> {
         let Some(data) = data else {
             return Some(default);
         };
         let all = i128::try_from(children).ok()?;
         match data.value().and_then(Value::as_integer) {
-            Some(count) if count > all => self.error(
-                &data.span,
-                format!("{count} is more than the number of children, {children}"),
-            ),
+            Some(count) if count > all => {
+                self.error(&data.span, format!("{count} is more than the number of children, {children}"))
+            }
             Some(count @ 0..) => count.try_into().ok(),
             Some(count) => Some((all + 1 + count).try_into().unwrap_or(0)),
             None => {
@@ -152,77 +122,48 @@ impl Lowerer<'_> {
         let has_failure = !keys.has("threshold");
         let mut thresholds = Vec::new();
         for (spellings, default) in [
-            (
-                &["success_count", "success_threshold", "threshold"][..],
-                children,
-            ),
-            (
-                &["failure_count", "failure_threshold"],
-                if has_failure { 1 } else { children },
-            ),
+            (&["success_count", "success_threshold", "threshold"][..], children),
+            (&["failure_count", "failure_threshold"], if has_failure { 1 } else { children }),
         ] {
             let mut given: Vec<_> = spellings.iter().filter_map(|key| keys.take(key)).collect();
             if let Some(extra) = given.get(1) {
-                return self.error(
-                    &extra.span,
-                    format!("this says again what `{}` says: remove one", spellings[0]),
-                );
+                return self.error(&extra.span, format!("this says again what `{}` says: remove one", spellings[0]));
             }
             thresholds.push(match self.cpp_threshold(given.pop(), default, children)? {
                 0 => {
-                    let message = format!("a `{}` that comes to 0 is not supported: use 1 to {children}, or -1 for all", spellings[0]);
+                    let message = format!(
+                        "a `{}` that comes to 0 is not supported: use 1 to {children}, or -1 for all",
+                        spellings[0]
+                    );
                     return self.error(&span, message);
                 }
                 count if count == children => Threshold::All,
                 count => Threshold::Count(count, span.clone()),
             });
         }
-        Some(Kind::Parallel {
-            failure: thresholds.pop(),
-            success: thresholds.pop()?,
-        })
+        Some(Kind::Parallel { failure: thresholds.pop(), success: thresholds.pop()? })
     }
 
     fn if_then_else(&mut self, ty: &Word, mut children: Vec<Node>) -> Option<Node> {
         let span = &ty.span;
         if !matches!(children.len(), 2 | 3) {
-            return self.error(
-                span,
-                format!("`{ty}` takes a condition and one or two branches"),
-            );
+            return self.error(span, format!("`{ty}` takes a condition and one or two branches"));
         }
         let reactive = ty.text == "WhileDoElse";
         if reactive && may_run(&children[0]) {
-            self.differs(ty, "halts its branch if its first child is ever Running; BehaviorTree.CPP leaves the branch waiting");
+            self.differs(
+                ty,
+                "halts its branch if its first child is ever Running; BehaviorTree.CPP leaves the branch waiting",
+            );
         }
-        let list = Kind::List(
-            Goal::All,
-            if reactive {
-                Order::Reactive
-            } else {
-                Order::Plain
-            },
-        );
+        let list = Kind::List(Goal::All, if reactive { Order::Reactive } else { Order::Plain });
         if children.len() == 2 {
             return Some(node(list, span, children));
         }
         // Our `if` tests a value, so the first child's result goes through a variable.
         let held = self.internal("held", span);
-        let test = selector(
-            span,
-            vec![
-                sequence(span, vec![children.remove(0), set(&held, true)]),
-                set(&held, false),
-            ],
-        );
-        let choice = node(
-            Kind::If {
-                reactive,
-                conditions: vec![Expr::Variable(held)],
-            },
-            span,
-            children,
-        );
+        let test = selector(span, vec![sequence(span, vec![children.remove(0), set(&held, true)]), set(&held, false)]);
+        let choice = node(Kind::If { reactive, conditions: vec![Expr::Variable(held)] }, span, children);
         Some(node(list, span, vec![test, choice]))
     }
 
@@ -231,18 +172,14 @@ impl Lowerer<'_> {
         if let Some(data) = keys.take("catch_on_halt")
             && self.flag(&data)?
         {
-            return self.error(&data.span, "`catch_on_halt` is not supported, as a halt ticks no node: clean up in a leaf's `halt`");
-        }
-        let catch = node(
-            Kind::ForceFailure,
-            span,
-            children.pop().into_iter().collect(),
-        );
-        if children.is_empty() {
             return self.error(
-                span,
-                "`TryCatch` takes at least two children: the last is the catch",
+                &data.span,
+                "`catch_on_halt` is not supported, as a halt ticks no node: clean up in a leaf's `halt`",
             );
+        }
+        let catch = node(Kind::ForceFailure, span, children.pop().into_iter().collect());
+        if children.is_empty() {
+            return self.error(span, "`TryCatch` takes at least two children: the last is the catch");
         }
         Some(selector(span, vec![sequence(span, children), catch]))
     }
@@ -251,13 +188,8 @@ impl Lowerer<'_> {
         let ty = keys.ty.clone();
         let cases = builtin.optional.len();
         if children != cases + 1 {
-            return self.error(
-                &ty.span,
-                format!(
-                    "`{ty}` takes {} children: one for each case, and the default",
-                    cases + 1
-                ),
-            );
+            return self
+                .error(&ty.span, format!("`{ty}` takes {} children: one for each case, and the default", cases + 1));
         }
         let value = self.operand(&keys.take("variable")?)?;
         if let Expr::Constant(text, span) = &value {
@@ -271,21 +203,13 @@ impl Lowerer<'_> {
             patterns.push(Pattern::Values(vec![self.operand(&case)?]));
         }
         patterns.push(Pattern::Otherwise);
-        Some(Kind::Match {
-            reactive: true,
-            value,
-            patterns,
-        })
+        Some(Kind::Match { reactive: true, value, patterns })
     }
 
     /// `<SubTree ID="…"/>`, `<SubTreePlus ID="…"/>`, or a tag that is a tree's name.
     pub(super) fn cpp_subtree(&mut self, keys: &mut Keys) -> Option<Kind> {
         let ty = keys.ty.clone();
-        let id = keys
-            .entries
-            .iter()
-            .position(|(key, _)| key.text == "ID")
-            .map(|at| keys.entries.remove(at).1);
+        let id = keys.entries.iter().position(|(key, _)| key.text == "ID").map(|at| keys.entries.remove(at).1);
         let tree = match id {
             Some(id) => id.word("a tree's name", self.report)?,
             None if self.trees.contains(&ty.text) => ty.clone(),
@@ -295,9 +219,7 @@ impl Lowerer<'_> {
         let mut shares_variables = false;
         // The first also stands for version 3's `__autoremap`.
         for key in ["_autoremap", "__shared_blackboard"] {
-            shares_variables |= keys
-                .take(key)
-                .map_or(Some(false), |data| self.flag(&data))?;
+            shares_variables |= keys.take(key).map_or(Some(false), |data| self.flag(&data))?;
         }
         let mut settings = self.settings(keys);
         if keys.dialect == Dialect::Cpp3 && ty.text != "SubTreePlus" && !says_version_4 {
@@ -314,37 +236,17 @@ impl Lowerer<'_> {
             }
         }
         self.apply_model(&tree, &mut settings, shares_variables);
-        Some(Kind::Subtree(SubtreeUse {
-            tree,
-            settings,
-            shares_variables,
-        }))
+        Some(Kind::Subtree(SubtreeUse { tree, settings, shares_variables }))
     }
 
     /// Gives each port that is not remapped the default from the tree's model.
-    fn apply_model(
-        &mut self,
-        tree: &Word,
-        settings: &mut Vec<crate::Setting>,
-        shares_variables: bool,
-    ) {
-        let Some(model) = self
-            .subtree_models
-            .get(&tree.text)
-            .filter(|_| !shares_variables)
-        else {
+    fn apply_model(&mut self, tree: &Word, settings: &mut Vec<crate::Setting>, shares_variables: bool) {
+        let Some(model) = self.subtree_models.get(&tree.text).filter(|_| !shares_variables) else {
             return;
         };
-        let given: std::collections::HashSet<_> = settings
-            .iter()
-            .map(|setting| setting.key.text.clone())
-            .collect();
+        let given: std::collections::HashSet<_> = settings.iter().map(|setting| setting.key.text.clone()).collect();
         for port in &model.fields {
-            let bytes = port.name.len()
-                + port
-                    .default
-                    .as_ref()
-                    .map_or(0, |default| default.to_string().len());
+            let bytes = port.name.len() + port.default.as_ref().map_or(0, |default| default.to_string().len());
             if self.spend(&tree.span, 1, bytes + tree.text.len()).is_none() {
                 return;
             }
@@ -352,10 +254,7 @@ impl Lowerer<'_> {
             match &port.default {
                 _ if given.contains(&port.name) => {}
                 Some(default) if default.as_text() == Some("{=}") => {
-                    settings.push(crate::Setting {
-                        value: Expr::Variable(key.clone()),
-                        key,
-                    });
+                    settings.push(crate::Setting { value: Expr::Variable(key.clone()), key });
                 }
                 Some(default) => {
                     let value = self.operand(&Data::scalar(default.clone(), tree.span.clone()));

@@ -13,19 +13,8 @@ pub(crate) struct CppBuiltin {
     pub(super) optional: &'static [&'static str],
 }
 
-const fn same(
-    name: &'static str,
-    ours: &'static str,
-    arity: Arity,
-    required: &'static [&'static str],
-) -> CppBuiltin {
-    CppBuiltin {
-        name,
-        ours: Some(ours),
-        arity,
-        required,
-        optional: &[],
-    }
+const fn same(name: &'static str, ours: &'static str, arity: Arity, required: &'static [&'static str]) -> CppBuiltin {
+    CppBuiltin { name, ours: Some(ours), arity, required, optional: &[] }
 }
 
 const fn own(
@@ -34,13 +23,7 @@ const fn own(
     required: &'static [&'static str],
     optional: &'static [&'static str],
 ) -> CppBuiltin {
-    CppBuiltin {
-        name,
-        ours: None,
-        arity,
-        required,
-        optional,
-    }
+    CppBuiltin { name, ours: None, arity, required, optional }
 }
 
 const SWITCH: [&str; 6] = ["case_1", "case_2", "case_3", "case_4", "case_5", "case_6"];
@@ -50,12 +33,7 @@ const fn switch(name: &'static str, cases: usize) -> CppBuiltin {
 }
 
 const fn check(name: &'static str) -> CppBuiltin {
-    own(
-        name,
-        Decorator,
-        &["value_A", "value_B"],
-        &["return_on_mismatch"],
-    )
+    own(name, Decorator, &["value_A", "value_B"], &["return_on_mismatch"])
 }
 
 /// The first entry for one of our words is the one that is written.
@@ -73,12 +51,7 @@ pub(crate) static CPP_BUILTINS: &[CppBuiltin] = &[
     same("ForceFailure", "force_failure", Decorator, &[]),
     same("Repeat", "repeat", Decorator, &["num_cycles"]),
     same("KeepRunningUntilFailure", "repeat", Decorator, &[]),
-    same(
-        "RetryUntilSuccessful",
-        "retry",
-        Decorator,
-        &["num_attempts"],
-    ),
+    same("RetryUntilSuccessful", "retry", Decorator, &["num_attempts"]),
     // Version 3 had this slip for years.
     same("RetryUntilSuccesful", "retry", Decorator, &["num_attempts"]),
     same("Timeout", "timeout", Decorator, &["msec"]),
@@ -89,13 +62,7 @@ pub(crate) static CPP_BUILTINS: &[CppBuiltin] = &[
         "Parallel",
         Composite,
         &[],
-        &[
-            "success_count",
-            "failure_count",
-            "success_threshold",
-            "failure_threshold",
-            "threshold",
-        ],
+        &["success_count", "failure_count", "success_threshold", "failure_threshold", "threshold"],
     ),
     own("ParallelAll", Composite, &[], &["max_failures"]),
     own("IfThenElse", Composite, &[], &[]),
@@ -124,16 +91,10 @@ pub(crate) fn cpp_builtin(name: &str) -> Option<&'static CppBuiltin> {
 pub(crate) fn refusal(name: &str) -> Option<&'static str> {
     Some(match name {
         "Script" => "scripts are not run; use `SetBlackboard`, `modify` or a leaf of your own",
-        "ScriptCondition" => {
-            "scripts are not run; use `condition` with a `test`, or a leaf of your own"
-        }
+        "ScriptCondition" => "scripts are not run; use `condition` with a `test`, or a leaf of your own",
         "Precondition" => "scripts are not run; use `if` or `reactive_if` with a `test`",
-        "LoopInt" | "LoopBool" | "LoopDouble" | "LoopString" => {
-            "there are no queues; write a decorator of your own"
-        }
-        "WasEntryUpdated" | "SkipUnlessUpdated" | "WaitValueUpdate" => {
-            "variables do not record when they change"
-        }
+        "LoopInt" | "LoopBool" | "LoopDouble" | "LoopString" => "there are no queues; write a decorator of your own",
+        "WasEntryUpdated" | "SkipUnlessUpdated" | "WaitValueUpdate" => "variables do not record when they change",
         "ManualSelector" => "a tree reads no terminal; use `match` on a variable",
         _ => return None,
     })
@@ -141,11 +102,6 @@ pub(crate) fn refusal(name: &str) -> Option<&'static str> {
 
 /// Whether a model only repeats one of BehaviorTree.CPP's own types, as Groot's may.
 pub(crate) fn is_cpp_builtin(model: &NodeType) -> bool {
-    let has_its_ports = |builtin: &CppBuiltin| {
-        builtin
-            .required
-            .iter()
-            .all(|key| model.field(key).is_some())
-    };
+    let has_its_ports = |builtin: &CppBuiltin| builtin.required.iter().all(|key| model.field(key).is_some());
     cpp_builtin(&model.name).is_some_and(has_its_ports) || refusal(&model.name).is_some()
 }

@@ -46,20 +46,14 @@ impl Keys {
 
     fn position(&self, key: &str) -> Option<usize> {
         // `_autoremap` is ours, and `autoremap` a port of the user's.
-        let same =
-            |word: &str| word.starts_with('_') == key.starts_with('_') && same_name(word, key);
+        let same = |word: &str| word.starts_with('_') == key.starts_with('_') && same_name(word, key);
         self.entries.iter().position(|(word, _)| same(&word.text))
     }
 }
 
 impl Lowerer<'_> {
     /// Whether the node has no key but the `known`, and one key of each list in `needs`.
-    pub(super) fn check_keys(
-        &mut self,
-        keys: &mut Keys,
-        known: &[&str],
-        needs: &[&[&str]],
-    ) -> Option<()> {
+    pub(super) fn check_keys(&mut self, keys: &mut Keys, known: &[&str], needs: &[&[&str]]) -> Option<()> {
         for remark in ["description", "comment"] {
             if let Some(remark) = keys.take(remark) {
                 self.remark.get_or_insert(remark.span);
@@ -69,33 +63,20 @@ impl Lowerer<'_> {
         let ty = &keys.ty;
         for (key, _) in &keys.entries {
             if !known.iter().any(|known| same_name(known, &key.text)) {
-                let help = did_you_mean(&key.text, known.iter().copied(), self.report)
-                    .unwrap_or_else(|| {
-                        let takes = if known.is_empty() {
-                            "none".to_owned()
-                        } else {
-                            format!("`{}`", known.join("`, `"))
-                        };
-                        format!(": it takes {takes}; for a node of your own, write `user.{ty}`")
-                    });
-                self.report.error(
-                    key.span.clone(),
-                    format!("`{ty}` has no setting `{key}`{help}"),
-                );
+                let help = did_you_mean(&key.text, known.iter().copied(), self.report).unwrap_or_else(|| {
+                    let takes = if known.is_empty() { "none".to_owned() } else { format!("`{}`", known.join("`, `")) };
+                    format!(": it takes {takes}; for a node of your own, write `user.{ty}`")
+                });
+                self.report.error(key.span.clone(), format!("`{ty}` has no setting `{key}`{help}"));
             }
         }
         (self.report.diagnostics.len() == before).then_some(())?;
         for choice in needs {
             let is_given = |key: &&str| {
-                keys.position(key).is_some_and(|at| {
-                    key.starts_with("value") || !keys.is_unset(&keys.entries[at].1)
-                })
+                keys.position(key).is_some_and(|at| key.starts_with("value") || !keys.is_unset(&keys.entries[at].1))
             };
             if !choice.iter().any(is_given) {
-                self.report.error(
-                    ty.span.clone(),
-                    format!("`{ty}` needs `{}`", choice.join("` or `")),
-                );
+                self.report.error(ty.span.clone(), format!("`{ty}` needs `{}`", choice.join("` or `")));
             }
         }
         (self.report.diagnostics.len() == before).then_some(())
@@ -111,41 +92,26 @@ impl Lowerer<'_> {
 
     fn constant(&mut self, data: &Data, depth: usize) -> Option<Value> {
         if depth > MAX_VALUE_DEPTH {
-            return self.error(
-                &data.span,
-                format!("a constant may nest {MAX_VALUE_DEPTH} deep at most"),
-            );
+            return self.error(&data.span, format!("a constant may nest {MAX_VALUE_DEPTH} deep at most"));
         }
         // Text may yet be read as a list.
-        self.spend(
-            &data.span,
-            data.text().map_or(0, |text| text.matches(';').count()),
-            0,
-        )?;
+        self.spend(&data.span, data.text().map_or(0, |text| text.matches(';').count()), 0)?;
         Some(match &data.shape {
             Shape::Scalar(Value::Text(text)) if variable_in(text).is_some() => {
-                let message = format!(
-                    "a variable cannot be part of a constant: for the text, write `{{{text}}}`"
-                );
+                let message = format!("a variable cannot be part of a constant: for the text, write `{{{text}}}`");
                 return self.error(&data.span, message);
             }
-            Shape::Scalar(Value::Text(text))
-                if text.trim().starts_with("{{") && text.trim().ends_with("}}") =>
-            {
+            Shape::Scalar(Value::Text(text)) if text.trim().starts_with("{{") && text.trim().ends_with("}}") => {
                 let mut text = text.replacen('{', "", 1);
                 text.remove(text.rfind('}')?);
                 Value::Text(text)
             }
             Shape::Scalar(value) => value.clone(),
-            Shape::List(items) => Value::List(
-                items
-                    .iter()
-                    .map(|item| self.constant(item, depth + 1))
-                    .collect::<Option<_>>()?,
-            ),
+            Shape::List(items) => {
+                Value::List(items.iter().map(|item| self.constant(item, depth + 1)).collect::<Option<_>>()?)
+            }
             Shape::Map(entries) => {
-                let entry =
-                    |(key, data): &Entry| Some((key.text.clone(), self.constant(data, depth + 1)?));
+                let entry = |(key, data): &Entry| Some((key.text.clone(), self.constant(data, depth + 1)?));
                 Value::Map(entries.iter().map(entry).collect::<Option<_>>()?)
             }
         })
@@ -153,10 +119,7 @@ impl Lowerer<'_> {
 
     pub(super) fn reference(&mut self, name: Word) -> Option<Expr> {
         if name.text.len() > MAX_NAME {
-            return self.error(
-                &name.span,
-                format!("this is too long: the limit is {MAX_NAME} bytes"),
-            );
+            return self.error(&name.span, format!("this is too long: the limit is {MAX_NAME} bytes"));
         }
         self.spend(&name.span, 1, 0)?;
         match (name.text.strip_prefix("event."), &mut self.event_fields) {
@@ -165,10 +128,7 @@ impl Lowerer<'_> {
                 fields.push(field.clone());
                 Some(Expr::EventField(field))
             }
-            (Some(_), None) => self.error(
-                &name.span,
-                format!("`{name}` can be read only under an event"),
-            ),
+            (Some(_), None) => self.error(&name.span, format!("`{name}` can be read only under an event")),
             (None, _) => Some(Expr::Variable(name)),
         }
     }
@@ -176,9 +136,7 @@ impl Lowerer<'_> {
     /// What `name` or `{name}` names.
     pub(super) fn subject(&mut self, data: &Data) -> Option<Expr> {
         let text = data.text().map(str::trim);
-        let Some(name) =
-            text.and_then(|text| variable_in(text).or(is_variable_name(text).then_some(text)))
-        else {
+        let Some(name) = text.and_then(|text| variable_in(text).or(is_variable_name(text).then_some(text))) else {
             data.mismatch("a variable's name", self.report);
             return None;
         };
@@ -188,10 +146,7 @@ impl Lowerer<'_> {
     pub(super) fn variable(&mut self, data: &Data) -> Option<Word> {
         match self.subject(data)? {
             Expr::Variable(name) => Some(name),
-            _ => self.error(
-                &data.span,
-                "this must be a variable: `set` one to the event's field first",
-            ),
+            _ => self.error(&data.span, "this must be a variable: `set` one to the event's field first"),
         }
     }
 
@@ -215,37 +170,24 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn count(&mut self, data: &Data) -> Option<Number<u32, Files>> {
-        self.number(data, "a whole number from 0 to 4294967295", |value| {
-            value.as_integer()?.try_into().ok()
-        })
+        self.number(data, "a whole number from 0 to 4294967295", |value| value.as_integer()?.try_into().ok())
     }
 
-    #[expect(
-        clippy::cast_possible_truncation,
-        reason = "the nearest `f32` is meant"
-    )]
+    #[expect(clippy::cast_possible_truncation, reason = "the nearest `f32` is meant")]
     pub(super) fn float(&mut self, data: &Data) -> Option<Number<f32, Files>> {
-        let read =
-            |value: &Value| Some(value.as_number()? as f32).filter(|float| float.is_finite());
+        let read = |value: &Value| Some(value.as_number()? as f32).filter(|float| float.is_finite());
         self.number(data, "a number such as `0.5`", read)
     }
 
     /// `2s`, `{patience}` for a duration variable, or `{seconds}s` and `{millis}ms` for a number.
     pub(super) fn duration(&mut self, data: &Data) -> Option<Number<Duration, Files>> {
         for (unit, scale) in [("ms", Scale::Milliseconds), ("s", Scale::Seconds)] {
-            if let Some(name) = data
-                .text()
-                .and_then(|text| variable_in(text.trim().strip_suffix(unit)?))
-            {
+            if let Some(name) = data.text().and_then(|text| variable_in(text.trim().strip_suffix(unit)?)) {
                 let number = self.reference(Word::new(name, &data.span))?;
                 return Some(Number::Computed(Expr::Scaled(Box::new(number), scale)));
             }
         }
-        self.number(
-            data,
-            "a duration with its unit, such as `2s` or `250ms`",
-            Value::as_duration,
-        )
+        self.number(data, "a duration with its unit, such as `2s` or `250ms`", Value::as_duration)
     }
 
     /// A number of seconds or milliseconds.
@@ -254,8 +196,7 @@ impl Lowerer<'_> {
             Scale::Seconds => ("s", "a number of seconds, 0 or more"),
             _ => ("ms", "a number of milliseconds, 0 or more"),
         };
-        let read =
-            |value: &Value| bt_model::parse_duration(&format!("{}{unit}", value.as_number()?)).ok();
+        let read = |value: &Value| bt_model::parse_duration(&format!("{}{unit}", value.as_number()?)).ok();
         Some(match self.number(data, expected, read)? {
             Number::Computed(number) => Number::Computed(Expr::Scaled(Box::new(number), scale)),
             literal @ Number::Literal(..) => literal,
@@ -263,19 +204,13 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn threshold(&mut self, data: &Data) -> Option<Threshold<Files>> {
-        let count = data
-            .value()
-            .and_then(Value::as_integer)
-            .and_then(|count| count.try_into().ok());
+        let count = data.value().and_then(Value::as_integer).and_then(|count| count.try_into().ok());
         match (data.text().map(fold).as_deref(), count) {
             (Some("all"), _) => Some(Threshold::All),
             (Some("any"), _) => Some(Threshold::Any),
             (_, Some(count)) => Some(Threshold::Count(count, data.span.clone())),
             _ => {
-                data.mismatch(
-                    "`all`, `any` or a number of children, written out",
-                    self.report,
-                );
+                data.mismatch("`all`, `any` or a number of children, written out", self.report);
                 None
             }
         }
@@ -292,10 +227,7 @@ impl Lowerer<'_> {
         let text = data.text().map(fold);
         let found = table.iter().find(|(word, _)| Some(fold(word)) == text);
         if found.is_none() {
-            let expected = format!(
-                "one of `{}`",
-                join(table.iter().map(|(word, _)| word), "`, `")
-            );
+            let expected = format!("one of `{}`", join(table.iter().map(|(word, _)| word), "`, `"));
             data.mismatch(&expected, self.report);
         }
         found.map(|&(_, item)| item)
@@ -310,21 +242,10 @@ impl Lowerer<'_> {
     }
 
     /// Reads every item of a list, so that each fault is reported. XML writes a list as `a;b`.
-    pub(super) fn list<T>(
-        &mut self,
-        data: Data,
-        read: impl Fn(&mut Self, &Data) -> Option<T>,
-    ) -> Option<Vec<T>> {
-        self.spend(
-            &data.span,
-            data.text().map_or(0, |text| text.matches(';').count()),
-            0,
-        )?;
+    pub(super) fn list<T>(&mut self, data: Data, read: impl Fn(&mut Self, &Data) -> Option<T>) -> Option<Vec<T>> {
+        self.spend(&data.span, data.text().map_or(0, |text| text.matches(';').count()), 0)?;
         let items = match data.value().and_then(Value::as_list) {
-            Some(parts) => parts
-                .into_iter()
-                .map(|part| Data::scalar(part, data.span.clone()))
-                .collect(),
+            Some(parts) => parts.into_iter().map(|part| Data::scalar(part, data.span.clone())).collect(),
             None => data.into_list(),
         };
         let read: Vec<_> = items.iter().map(|item| read(self, item)).collect();
@@ -339,9 +260,7 @@ impl Lowerer<'_> {
         };
         let mut pieces = Vec::new();
         let mut text = String::new();
-        let constant = |text: String| {
-            (!text.is_empty()).then(|| Expr::Constant(Value::Text(text), data.span.clone()))
-        };
+        let constant = |text: String| (!text.is_empty()).then(|| Expr::Constant(Value::Text(text), data.span.clone()));
         while let Some(at) = rest.find(['{', '}']) {
             text.push_str(&rest[..at]);
             rest = &rest[at..];
@@ -352,10 +271,8 @@ impl Lowerer<'_> {
             }
             let end = rest.find('}').map_or(0, |close| close + 1);
             let Some(name) = variable_in(&rest[..end]) else {
-                return self.error(
-                    &data.span,
-                    "a brace here encloses no variable: write `{{` or `}}` for the brace itself",
-                );
+                return self
+                    .error(&data.span, "a brace here encloses no variable: write `{{` or `}}` for the brace itself");
             };
             pieces.extend(constant(std::mem::take(&mut text)));
             pieces.push(self.reference(Word::new(name, &data.span))?);

@@ -19,12 +19,7 @@ pub(super) enum Meaning {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn meaning(
-        &mut self,
-        keys: &Keys,
-        is_explicit: bool,
-        has_children: bool,
-    ) -> Meaning {
+    pub(super) fn meaning(&mut self, keys: &Keys, is_explicit: bool, has_children: bool) -> Meaning {
         let name = keys.ty.text.as_str();
         if keys.dialect != Dialect::Js {
             if matches!(name, "SubTree" | "SubTreePlus") {
@@ -40,11 +35,7 @@ impl Lowerer<'_> {
                     || (name == "Sleep"
                         && (keys.dialect == Dialect::Cpp3 || !keys.entries.is_empty())
                         && !resembles(keys, &["msec"]));
-                return if is_users {
-                    Meaning::User
-                } else {
-                    Meaning::Cpp(builtin)
-                };
+                return if is_users { Meaning::User } else { Meaning::Cpp(builtin) };
             }
             if !is_explicit
                 && builtin(name).is_none()
@@ -82,7 +73,5 @@ impl Lowerer<'_> {
 
 /// Whether one of the node's keys is one of the `known`, or a slip for one.
 fn resembles(keys: &Keys, known: &[&str]) -> bool {
-    keys.entries
-        .iter()
-        .any(|(key, _)| bt_model::nearest(&key.text, known.iter().copied()).is_some())
+    keys.entries.iter().any(|(key, _)| bt_model::nearest(&key.text, known.iter().copied()).is_some())
 }

@@ -21,8 +21,7 @@ use crate::limits::{Budget, MAX_FIELDS};
 use crate::model::node;
 use crate::read::written::{Element, WrittenEvent, WrittenTree};
 use crate::{
-    Kind, Node, NodeType, Origin, Pattern, Report, Setting, Span, Tree, Type, UserNode, Value,
-    Variable, Word, fold,
+    Kind, Node, NodeType, Origin, Pattern, Report, Setting, Span, Tree, Type, UserNode, Value, Variable, Word, fold,
 };
 use cpp_words::CppBuiltin;
 use keys::Keys;
@@ -98,10 +97,7 @@ impl<'a> Lowerer<'a> {
         self.declared = HashSet::new();
         for variable in &written.variables {
             if !self.declared.insert(variable.name.text.clone()) {
-                self.report.error(
-                    variable.name.span.clone(),
-                    format!("`{}` is declared twice", variable.name),
-                );
+                self.report.error(variable.name.span.clone(), format!("`{}` is declared twice", variable.name));
             }
         }
         self.variables = written.variables;
@@ -111,53 +107,28 @@ impl<'a> Lowerer<'a> {
         };
         if !written.events.is_empty() {
             let mut seen = HashSet::new();
-            for WrittenEvent { name, .. } in written
-                .events
-                .iter()
-                .filter(|event| !seen.insert(fold(&event.name.text)))
+            for WrittenEvent { name, .. } in written.events.iter().filter(|event| !seen.insert(fold(&event.name.text)))
             {
-                self.report.error(
-                    name.span.clone(),
-                    format!("`{name}` has a node already, so this one could never run"),
-                );
+                self.report
+                    .error(name.span.clone(), format!("`{name}` has a node already, so this one could never run"));
             }
-            let (arms, mut roots): (_, Vec<_>) = written
-                .events
-                .into_iter()
-                .map(|event| self.event(event))
-                .unzip();
+            let (arms, mut roots): (_, Vec<_>) = written.events.into_iter().map(|event| self.event(event)).unzip();
             roots.insert(0, root);
             root = node(Kind::Events(arms), &span, roots);
         }
-        Tree {
-            name,
-            span,
-            variables: std::mem::take(&mut self.variables),
-            root,
-        }
+        Tree { name, span, variables: std::mem::take(&mut self.variables), root }
     }
 
     fn event(&mut self, event: WrittenEvent) -> (EventArm<crate::Files>, Node) {
         self.event_fields = Some(Vec::new());
         let read = |value: &Value| value.as_integer()?.try_into().ok();
-        let priority = event
-            .priority
-            .and_then(|data| self.number(&data, "a whole number", read));
+        let priority = event.priority.and_then(|data| self.number(&data, "a whole number", read));
         let priority = priority.unwrap_or_else(|| Number::Literal(0, event.name.span.clone()));
         let root = self.root(event.root);
         let mut fields = self.event_fields.take().unwrap_or_default();
         let mut seen = HashSet::new();
         fields.retain(|field| seen.insert(field.text.clone()));
-        (
-            EventArm {
-                pattern: Pattern::Event {
-                    name: event.name,
-                    fields,
-                },
-                priority,
-            },
-            root,
-        )
+        (EventArm { pattern: Pattern::Event { name: event.name, fields }, priority }, root)
     }
 
     fn root(&mut self, element: Element) -> Node {
@@ -175,31 +146,13 @@ impl<'a> Lowerer<'a> {
     }
 
     fn parent(&mut self, element: Element, children: Vec<Lowered>) -> Lowered {
-        let Element {
-            ty,
-            name,
-            entries,
-            dialect,
-            is_explicit,
-            ..
-        } = element;
-        let mut keys = Keys {
-            ty,
-            entries,
-            dialect,
-        };
+        let Element { ty, name, entries, dialect, is_explicit, .. } = element;
+        let mut keys = Keys { ty, entries, dialect };
         let meaning = self.meaning(&keys, is_explicit, !children.is_empty());
         let (children, skipped) = self.step_over(&keys, children);
-        let lowered = self
-            .distinct_keys(&keys)
-            .and_then(|()| self.build(&meaning, &mut keys, children));
+        let lowered = self.distinct_keys(&keys).and_then(|()| self.build(&meaning, &mut keys, children));
         let (mut lowered, skipped) = match (lowered, meaning) {
-            (
-                Some(once),
-                Meaning::Cpp(CppBuiltin {
-                    name: "RunOnce", ..
-                }),
-            ) => self.run_once(&mut keys, once),
+            (Some(once), Meaning::Cpp(CppBuiltin { name: "RunOnce", .. })) => self.run_once(&mut keys, once),
             (Some(lowered), _) => (lowered, skipped),
             (None, _) => (node(Kind::Invalid, &keys.ty.span, vec![]), None),
         };
@@ -210,29 +163,20 @@ impl<'a> Lowerer<'a> {
     fn build(&mut self, meaning: &Meaning, keys: &mut Keys, children: Vec<Node>) -> Option<Node> {
         let ty = keys.ty.clone();
         match *meaning {
-            Meaning::Refused(reason) => {
-                self.error(&ty.span, format!("`{ty}` is not supported: {reason}"))
-            }
+            Meaning::Refused(reason) => self.error(&ty.span, format!("`{ty}` is not supported: {reason}")),
             Meaning::Ours(builtin) => {
                 // A subtree's other keys are its variables.
                 let known: Vec<_> = builtin.keys.iter().map(|(key, _)| *key).collect();
-                let open = if builtin.word == "subtree" {
-                    split_off_other_keys(keys, &known)
-                } else {
-                    Vec::new()
-                };
+                let open = if builtin.word == "subtree" { split_off_other_keys(keys, &known) } else { Vec::new() };
                 let has_keys = self.check_keys(keys, &known, builtin.needs);
                 keys.entries.extend(open);
-                self.check_arity(&ty, builtin.arity, &children)
-                    .and(has_keys)?;
+                self.check_arity(&ty, builtin.arity, &children).and(has_keys)?;
                 self.ours(builtin.word, keys, children)
             }
             Meaning::Cpp(builtin) => {
                 let needs: Vec<_> = builtin.required.chunks(1).collect();
-                let has_keys =
-                    self.check_keys(keys, &[builtin.required, builtin.optional].concat(), &needs);
-                self.check_arity(&ty, builtin.arity, &children)
-                    .and(has_keys)?;
+                let has_keys = self.check_keys(keys, &[builtin.required, builtin.optional].concat(), &needs);
+                self.check_arity(&ty, builtin.arity, &children).and(has_keys)?;
                 self.cpp(builtin, keys, children)
             }
             Meaning::CppSubtree => {
@@ -240,20 +184,9 @@ impl<'a> Lowerer<'a> {
                 Some(node(self.cpp_subtree(keys)?, &ty.span, children))
             }
             Meaning::User => {
-                let name = ty
-                    .text
-                    .strip_prefix(USER_PREFIX)
-                    .filter(|name| !name.is_empty())
-                    .unwrap_or(&ty.text);
-                let user = UserNode {
-                    ty: Word::new(name, &ty.span),
-                    settings: self.settings(keys),
-                };
-                let kind = if children.is_empty() {
-                    Kind::Leaf(user)
-                } else {
-                    Kind::Custom(user)
-                };
+                let name = ty.text.strip_prefix(USER_PREFIX).filter(|name| !name.is_empty()).unwrap_or(&ty.text);
+                let user = UserNode { ty: Word::new(name, &ty.span), settings: self.settings(keys) };
+                let kind = if children.is_empty() { Kind::Leaf(user) } else { Kind::Custom(user) };
                 Some(node(kind, &ty.span, children))
             }
         }
@@ -261,21 +194,11 @@ impl<'a> Lowerer<'a> {
 
     fn check_arity(&mut self, ty: &Word, arity: Arity, children: &[Node]) -> Option<()> {
         match (arity, children) {
-            (Arity::Leaf, [child, ..]) => {
-                self.error(&child.span, format!("`{ty}` takes no children"))
-            }
-            (Arity::Decorator, []) => self.error(
-                &ty.span,
-                format!("`{ty}` has no child: give it exactly one"),
-            ),
-            (Arity::Decorator, [_, second, ..]) => self.error(
-                &second.span,
-                format!("`{ty}` takes exactly one child: to run several, put them in a sequence"),
-            ),
-            (Arity::Composite, []) => self.error(
-                &ty.span,
-                format!("`{ty}` has no children: give it at least one"),
-            ),
+            (Arity::Leaf, [child, ..]) => self.error(&child.span, format!("`{ty}` takes no children")),
+            (Arity::Decorator, []) => self.error(&ty.span, format!("`{ty}` has no child: give it exactly one")),
+            (Arity::Decorator, [_, second, ..]) => self
+                .error(&second.span, format!("`{ty}` takes exactly one child: to run several, put them in a sequence")),
+            (Arity::Composite, []) => self.error(&ty.span, format!("`{ty}` has no children: give it at least one")),
             _ => Some(()),
         }
     }
@@ -283,10 +206,7 @@ impl<'a> Lowerer<'a> {
     /// Refuses two spellings of one key, such as `isMatch` and `is_match`.
     fn distinct_keys(&mut self, keys: &Keys) -> Option<()> {
         if let Some((key, _)) = keys.entries.get(MAX_FIELDS) {
-            return self.error(
-                &key.span,
-                format!("too many settings: the limit is {MAX_FIELDS}"),
-            );
+            return self.error(&key.span, format!("too many settings: the limit is {MAX_FIELDS}"));
         }
         let mut seen = HashMap::new();
         for (key, _) in &keys.entries {
@@ -294,10 +214,7 @@ impl<'a> Lowerer<'a> {
             if key.text != "ID"
                 && let Some(first) = seen.insert((key.text.starts_with('_'), fold(&key.text)), key)
             {
-                return self.error(
-                    &key.span,
-                    format!("`{key}` and `{first}` are the same setting: remove one"),
-                );
+                return self.error(&key.span, format!("`{key}` and `{first}` are the same setting: remove one"));
             }
         }
         Some(())
@@ -321,10 +238,7 @@ impl<'a> Lowerer<'a> {
             name.push('_');
         }
         let name = Word::new(name, span);
-        self.variables.push(Variable {
-            ty: Some(Type::Boolean),
-            ..Variable::new(name.clone(), Origin::Internal)
-        });
+        self.variables.push(Variable { ty: Some(Type::Boolean), ..Variable::new(name.clone(), Origin::Internal) });
         name
     }
 
@@ -334,18 +248,14 @@ impl<'a> Lowerer<'a> {
         let spent = self.budget.as_mut()?.spend(values, bytes);
         if let Err(cause) = spent {
             self.budget = None;
-            return self.error(
-                span,
-                format!("with all that it stands for, this file is {cause}"),
-            );
+            return self.error(span, format!("with all that it stands for, this file is {cause}"));
         }
         Some(())
     }
 
     /// Names a difference from the library that the file was made for.
     fn differs(&mut self, ty: &Word, difference: &str) {
-        self.report
-            .warning(ty.span.clone(), format!("here `{ty}` {difference}"));
+        self.report.warning(ty.span.clone(), format!("here `{ty}` {difference}"));
     }
 
     fn error<T>(&mut self, span: &Span, message: impl Into<String>) -> Option<T> {
@@ -355,7 +265,5 @@ impl<'a> Lowerer<'a> {
 }
 
 fn split_off_other_keys(keys: &mut Keys, known: &[&str]) -> Vec<crate::read::data::Entry> {
-    keys.entries
-        .extract_if(.., |(key, _)| !known.contains(&key.text.as_str()))
-        .collect()
+    keys.entries.extract_if(.., |(key, _)| !known.contains(&key.text.as_str())).collect()
 }

@@ -10,9 +10,7 @@ use crate::model::node;
 use crate::model::text::{COMPARISONS, LEVELS, OPERATIONS};
 use crate::read::data::{Data, Shape};
 use crate::read::written::Dialect;
-use crate::{
-    Comparison, Effect, Expr, Files, Kind, Level, Node, Pattern, Scale, SubtreeUse, Value,
-};
+use crate::{Comparison, Effect, Expr, Files, Kind, Level, Node, Pattern, Scale, SubtreeUse, Value};
 
 /// What BehaviorTree.js waits if `cooldown` has no setting.
 const JS_COOLDOWN: Duration = Duration::from_secs(5);
@@ -28,12 +26,7 @@ pub(crate) const SPELLED_COMPARISONS: [(&str, Comparison); 6] = [
 
 impl Lowerer<'_> {
     /// The node for one of our words. Its keys and the number of its children are checked.
-    pub(super) fn ours(
-        &mut self,
-        word: &str,
-        keys: &mut Keys,
-        mut children: Vec<Node>,
-    ) -> Option<Node> {
+    pub(super) fn ours(&mut self, word: &str, keys: &mut Keys, mut children: Vec<Node>) -> Option<Node> {
         let span = keys.ty.span.clone();
         let reactive = word.starts_with("reactive");
         let order = match word.split_once('_') {
@@ -57,13 +50,19 @@ impl Lowerer<'_> {
             "if" | "reactive_if" => self.branches(reactive, keys, children.len())?,
             "match" | "reactive_match" => self.cases(reactive, keys, children.len())?,
             "finally" => match children.pop() {
-                Some(Node { kind: Kind::Action(effect), name, ..}) if children.len() == 1 => {
- self.remark = self.remark.take().or(name.map(|name| name.span));
- Kind::Finally(effect) }
+                Some(Node { kind: Kind::Action(effect), name, .. }) if children.len() == 1 => {
+                    self.remark = self.remark.take().or(name.map(|name| name.span));
+                    Kind::Finally(effect)
+                }
                 Some(Node { kind: Kind::Invalid, .. }) => return None,
-                _ => return self.error(&span, "`finally` takes two children: a node, then a `set`, `modify`, `clear` or `log`"),
+                _ => {
+                    return self
+                        .error(&span, "`finally` takes two children: a node, then a `set`, `modify`, `clear` or `log`");
+                }
             },
-            "invert" | "force_success" | "succeed" | "force_failure" | "fail" => self.decorator(word, keys, &children[0]),
+            "invert" | "force_success" | "succeed" | "force_failure" | "fail" => {
+                self.decorator(word, keys, &children[0])
+            }
             "repeat" | "retry" | "cycle" | "loop" => self.passes(word, keys, &children[0])?,
             "timeout" => match self.time(keys, Scale::MillisecondsOrForever)? {
                 (Number::Literal(Duration::ZERO, _), true) => return Some(sequence(&span, children)),
@@ -88,11 +87,9 @@ impl Lowerer<'_> {
             "exists" => Kind::Condition(Expr::Exists(self.variable(&keys.take("variable")?)?)),
             "compare" => {
                 let left = self.subject(&keys.take("variable")?);
-                let how = keys
-                    .take("operator")
-                    .map_or(Some(Comparison::Equal), |data| {
-                        self.choice(&data, &[&COMPARISONS[..], &SPELLED_COMPARISONS].concat())
-                    });
+                let how = keys.take("operator").map_or(Some(Comparison::Equal), |data| {
+                    self.choice(&data, &[&COMPARISONS[..], &SPELLED_COMPARISONS].concat())
+                });
                 let right = self.operand(&keys.take_any("value")?);
                 Kind::Condition(self.comparison(left?, how?, right?)?)
             }
@@ -104,62 +101,36 @@ impl Lowerer<'_> {
             "modify" => Kind::Action(self.modify(keys)?),
             "clear" => Kind::Action(Effect::Clear(self.variable(&keys.take("variable")?)?)),
             "log" => {
-                let level = keys
-                    .take("level")
-                    .map_or(Some(Level::Info), |data| self.choice(&data, &LEVELS));
+                let level = keys.take("level").map_or(Some(Level::Info), |data| self.choice(&data, &LEVELS));
                 let pieces = self.template(&keys.take("message")?);
                 Kind::Action(Effect::Log(level?, pieces?))
             }
             _ => {
                 let tree = keys.take("tree")?.word("a tree's name", self.report)?;
-                let shares_variables = keys
-                    .take("_autoremap")
-                    .map_or(Some(false), |data| self.flag(&data))?;
-                Kind::Subtree(SubtreeUse {
-                    tree,
-                    settings: self.settings(keys),
-                    shares_variables,
-                })
+                let shares_variables = keys.take("_autoremap").map_or(Some(false), |data| self.flag(&data))?;
+                Kind::Subtree(SubtreeUse { tree, settings: self.settings(keys), shares_variables })
             }
         })
     }
 
     fn modify(&mut self, keys: &mut Keys) -> Option<Effect> {
         let name = self.variable(&keys.take("variable")?)?;
-        let mut operations: Vec<_> = OPERATIONS
-            .map(|(word, operation)| (word, Some(operation)))
-            .into();
+        let mut operations: Vec<_> = OPERATIONS.map(|(word, operation)| (word, Some(operation))).into();
         operations.push(("toggle", None));
-        match (
-            self.choice(&keys.take("operation")?, &operations)?,
-            keys.take_any("value"),
-        ) {
-            (Some(operation), Some(value)) => {
-                Some(Effect::Modify(name, operation, self.operand(&value)?))
-            }
+        match (self.choice(&keys.take("operation")?, &operations)?, keys.take_any("value")) {
+            (Some(operation), Some(value)) => Some(Effect::Modify(name, operation, self.operand(&value)?)),
             (Some(_), None) => self.error(&keys.ty.span, "`modify` needs `value`"),
             (None, Some(value)) => self.error(&value.span, "`toggle` takes no `value`"),
-            (None, None) => Some(Effect::Set(
-                name.clone(),
-                Expr::Not(Box::new(Expr::Variable(name))),
-            )),
+            (None, None) => Some(Effect::Set(name.clone(), Expr::Not(Box::new(Expr::Variable(name))))),
         }
     }
 
     fn parallel(&mut self, word: &str, keys: &mut Keys) -> Option<Kind> {
-        let success = keys
-            .take("success")
-            .map_or(Some(Threshold::All), |data| self.threshold(&data))?;
+        let success = keys.take("success").map_or(Some(Threshold::All), |data| self.threshold(&data))?;
         Some(match keys.take("failure") {
             _ if word == "parallel_each" => Kind::ParallelEach { success },
-            Some(data) => Kind::Parallel {
-                success,
-                failure: Some(self.threshold(&data)?),
-            },
-            None => Kind::Parallel {
-                success,
-                failure: None,
-            },
+            Some(data) => Kind::Parallel { success, failure: Some(self.threshold(&data)?) },
+            None => Kind::Parallel { success, failure: None },
         })
     }
 
@@ -172,29 +143,17 @@ impl Lowerer<'_> {
         let span = data.span.clone();
         let items = self.list(data, read)?;
         if items.len() != children.len() {
-            let message = format!(
-                "expected one number for each child: {}, not {}",
-                children.len(),
-                items.len()
-            );
+            let message = format!("expected one number for each child: {}, not {}", children.len(), items.len());
             return self.error(&span, message);
         }
         Some(items)
     }
 
     /// The value of at most one of two keys, and whether it is the second's.
-    fn either(
-        &mut self,
-        keys: &mut Keys,
-        first: &str,
-        second: &str,
-    ) -> Result<Option<(Data, bool)>, ()> {
+    fn either(&mut self, keys: &mut Keys, first: &str, second: &str) -> Result<Option<(Data, bool)>, ()> {
         match (keys.take(first), keys.take(second)) {
             (Some(_), Some(extra)) => {
-                self.report.error(
-                    extra.span,
-                    format!("`{}` takes `{first}` or `{second}`, not both", keys.ty),
-                );
+                self.report.error(extra.span, format!("`{}` takes `{first}` or `{second}`, not both", keys.ty));
                 Err(())
             }
             (Some(data), None) => Ok(Some((data, false))),
@@ -215,21 +174,14 @@ impl Lowerer<'_> {
             );
             return self.error(&keys.ty.span, message);
         }
-        Some(Kind::If {
-            reactive,
-            conditions,
-        })
+        Some(Kind::If { reactive, conditions })
     }
 
     fn cases(&mut self, reactive: bool, keys: &mut Keys, children: usize) -> Option<Kind> {
         let value = self.subject(&keys.take("variable")?)?;
         let mut patterns = self.list(keys.take("cases")?, |lowerer, case| match &case.shape {
-            Shape::List(values) if values.is_empty() => {
-                lowerer.error(&case.span, "this case has no value")
-            }
-            Shape::List(_) => lowerer
-                .list(case.clone(), Self::operand)
-                .map(Pattern::Values),
+            Shape::List(values) if values.is_empty() => lowerer.error(&case.span, "this case has no value"),
+            Shape::List(_) => lowerer.list(case.clone(), Self::operand).map(Pattern::Values),
             _ => Some(Pattern::Values(vec![lowerer.operand(case)?])),
         })?;
         let cases = patterns.len();
@@ -241,17 +193,14 @@ impl Lowerer<'_> {
             return self.error(&keys.ty.span, message);
         }
         patterns.push(Pattern::Otherwise);
-        Some(Kind::Match {
-            reactive,
-            value,
-            patterns,
-        })
+        Some(Kind::Match { reactive, value, patterns })
     }
 
     fn decorator(&mut self, word: &str, keys: &Keys, child: &Node) -> Kind {
         let is_js = keys.dialect == Dialect::Js && !word.starts_with("force") && !self.is_ours;
         if is_js && !child.children.is_empty() && may_run(child) {
-            let difference = "waits for a running composite below it; in BehaviorTree.js it finishes at once and abandons it";
+            let difference =
+                "waits for a running composite below it; in BehaviorTree.js it finishes at once and abandons it";
             self.differs(&keys.ty, difference);
         }
         match word {
@@ -275,33 +224,28 @@ impl Lowerer<'_> {
                 let read = |value: &Value| i32::try_from(value.as_integer()?).ok();
                 match self.number(&data, "a whole number, or -1 for no limit", read)? {
                     Number::Literal(-1, _) => None,
-                    Number::Literal(count, span) => {
-                        Some(Number::Literal(count.try_into().unwrap_or(0), span))
+                    Number::Literal(count, span) => Some(Number::Literal(count.try_into().unwrap_or(0), span)),
+                    Number::Computed(count) => {
+                        Some(Number::Computed(Expr::Scaled(Box::new(count), Scale::CountOrForever)))
                     }
-                    Number::Computed(count) => Some(Number::Computed(Expr::Scaled(
-                        Box::new(count),
-                        Scale::CountOrForever,
-                    ))),
                 }
             }
         };
         let literal = count.as_ref().and_then(Number::literal);
         if word == "loop" && literal == Some(0) {
-            self.differs(
-                &keys.ty,
-                "succeeds with a count of 0; in BehaviorTree.js it fails",
-            );
+            self.differs(&keys.ty, "succeeds with a count of 0; in BehaviorTree.js it fails");
         } else if word == "loop" && literal != Some(1) {
             let difference = "is `repeat`, and begins each pass on a tick of its own; BehaviorTree.js runs all passes in one tick, and counts a running one";
             self.differs(&keys.ty, difference);
-        } else if matches!(
-            keys.ty.text.as_str(),
-            "Repeat" | "RetryUntilSuccessful" | "RetryUntilSuccesful"
-        ) && keys.dialect != Dialect::Js
+        } else if matches!(keys.ty.text.as_str(), "Repeat" | "RetryUntilSuccessful" | "RetryUntilSuccesful")
+            && keys.dialect != Dialect::Js
             && literal.is_none_or(|count| count > 1)
             && (may_run(child) || keys.dialect == Dialect::Cpp3)
         {
-            self.differs(&keys.ty, "begins each pass on a tick of its own; BehaviorTree.CPP may begin it in the tick that ends the last");
+            self.differs(
+                &keys.ty,
+                "begins each pass on a tick of its own; BehaviorTree.CPP may begin it in the tick that ends the last",
+            );
         }
         Some(Kind::Passes(passes, count))
     }
@@ -309,11 +253,7 @@ impl Lowerer<'_> {
     /// A `duration`, or else (and then `true`) a number of `msec`.
     fn time(&mut self, keys: &mut Keys, scale: Scale) -> Option<(Number<Duration, Files>, bool)> {
         let (data, is_msec) = self.either(keys, "duration", "msec").ok()??;
-        let time = if is_msec {
-            self.time_in(&data, scale)
-        } else {
-            self.duration(&data)
-        };
+        let time = if is_msec { self.time_in(&data, scale) } else { self.duration(&data) };
         Some((time?, is_msec))
     }
 
@@ -323,24 +263,15 @@ impl Lowerer<'_> {
             Some((data, false)) => {
                 return Some(node(Kind::Cooldown(self.duration(&data)?), span, children));
             }
-            Some((data, true)) if data.value().and_then(Value::as_duration).is_some() => {
-                self.duration(&data)?
-            }
+            Some((data, true)) if data.value().and_then(Value::as_duration).is_some() => self.duration(&data)?,
             Some((data, true)) => self.time_in(&data, Scale::Seconds)?,
             None => Number::Literal(JS_COOLDOWN, span.clone()),
         };
         if may_run(&children[0]) {
-            self.differs(
-                &keys.ty,
-                "lets a running child finish; BehaviorTree.js cuts it off on the next tick",
-            );
+            self.differs(&keys.ty, "lets a running child finish; BehaviorTree.js cuts it off on the next tick");
         }
         // It locks when its child starts, whatever the child then returns.
-        let lock = node(
-            Kind::Cooldown(time),
-            span,
-            vec![node(Kind::Constant(Status::Success), span, vec![])],
-        );
+        let lock = node(Kind::Cooldown(time), span, vec![node(Kind::Constant(Status::Success), span, vec![])]);
         children.insert(0, lock);
         Some(sequence(span, children))
     }

@@ -34,13 +34,7 @@ pub(crate) enum Takes {
 }
 
 const fn plain(word: &'static str, arity: Arity, meaning: &'static str) -> Builtin {
-    Builtin {
-        word,
-        arity,
-        keys: &[],
-        needs: &[],
-        meaning,
-    }
+    Builtin { word, arity, keys: &[], needs: &[], meaning }
 }
 
 impl Builtin {
@@ -55,8 +49,7 @@ impl Builtin {
     }
 
     const fn timed(self) -> Self {
-        self.takes(&[("duration", Takes::Duration), ("msec", Takes::Number)])
-            .needs(&[&["duration", "msec"]])
+        self.takes(&[("duration", Takes::Duration), ("msec", Takes::Number)]).needs(&[&["duration", "msec"]])
     }
 
     const fn tested(self) -> Self {
@@ -64,179 +57,68 @@ impl Builtin {
     }
 
     const fn branching(self) -> Self {
-        self.takes(&[("test", Takes::Test), ("tests", Takes::Many(&Takes::Test))])
-            .needs(&[&["test", "tests"]])
+        self.takes(&[("test", Takes::Test), ("tests", Takes::Many(&Takes::Test))]).needs(&[&["test", "tests"]])
     }
 
     const fn scored(self) -> Self {
-        self.takes(&[("scores", Takes::Many(&Takes::Number))])
-            .needs(&[&["scores"]])
+        self.takes(&[("scores", Takes::Many(&Takes::Number))]).needs(&[&["scores"]])
     }
 
     const fn matching(self) -> Self {
-        self.takes(&[
-            ("variable", Takes::Text),
-            ("cases", Takes::Many(&Takes::Anything)),
-        ])
-        .needs(&[&["variable"], &["cases"]])
+        self.takes(&[("variable", Takes::Text), ("cases", Takes::Many(&Takes::Anything))])
+            .needs(&[&["variable"], &["cases"]])
     }
 
     const fn of_variable(self) -> Self {
-        self.takes(&[("variable", Takes::Text)])
-            .needs(&[&["variable"]])
+        self.takes(&[("variable", Takes::Text)]).needs(&[&["variable"]])
     }
 }
 
 pub(crate) static BUILTINS: &[Builtin] = &[
-    plain(
-        "sequence",
-        Composite,
-        "Runs its children in order until one fails.",
-    ),
-    plain(
-        "selector",
-        Composite,
-        "Runs its children in order until one succeeds.",
-    ),
-    plain(
-        "reactive_sequence",
-        Composite,
-        "A sequence that begins at its first child on every tick.",
-    ),
-    plain(
-        "reactive_selector",
-        Composite,
-        "A selector that begins at its first child on every tick.",
-    ),
-    plain(
-        "persistent_sequence",
-        Composite,
-        "A sequence that starts again at the child where it stopped.",
-    ),
-    plain(
-        "shuffled_sequence",
-        Composite,
-        "A sequence in a random order.",
-    ),
-    plain(
-        "shuffled_selector",
-        Composite,
-        "A selector in a random order.",
-    ),
-    plain(
-        "each",
-        Composite,
-        "Runs every child in order, and succeeds if all did.",
-    ),
-    plain(
-        "parallel",
-        Composite,
-        "Runs its children side by side until enough have succeeded or failed.",
-    )
-    .takes(&[("success", Takes::Threshold), ("failure", Takes::Threshold)]),
-    plain(
-        "parallel_each",
-        Composite,
-        "Runs its children side by side until all have finished.",
-    )
-    .takes(&[("success", Takes::Threshold)]),
-    plain("random", Composite, "Draws one child.")
-        .takes(&[("weights", Takes::Many(&Takes::Count))]),
-    plain(
-        "utility",
-        Composite,
-        "Runs the child with the highest score.",
-    )
-    .scored(),
-    plain(
-        "reactive_utility",
-        Composite,
-        "Runs the child with the highest score, choosing on every tick.",
-    )
-    .scored(),
-    plain(
-        "if",
-        Composite,
-        "Runs the child of the first test that holds, else its last child.",
-    )
-    .branching(),
-    plain(
-        "reactive_if",
-        Composite,
-        "An `if` that chooses on every tick. With no else, it fails.",
-    )
-    .branching(),
-    plain(
-        "match",
-        Composite,
-        "Runs the child of the first case that the variable equals, else its last child.",
-    )
-    .matching(),
-    plain(
-        "reactive_match",
-        Composite,
-        "A `match` that chooses on every tick.",
-    )
-    .matching(),
+    plain("sequence", Composite, "Runs its children in order until one fails."),
+    plain("selector", Composite, "Runs its children in order until one succeeds."),
+    plain("reactive_sequence", Composite, "A sequence that begins at its first child on every tick."),
+    plain("reactive_selector", Composite, "A selector that begins at its first child on every tick."),
+    plain("persistent_sequence", Composite, "A sequence that starts again at the child where it stopped."),
+    plain("shuffled_sequence", Composite, "A sequence in a random order."),
+    plain("shuffled_selector", Composite, "A selector in a random order."),
+    plain("each", Composite, "Runs every child in order, and succeeds if all did."),
+    plain("parallel", Composite, "Runs its children side by side until enough have succeeded or failed.")
+        .takes(&[("success", Takes::Threshold), ("failure", Takes::Threshold)]),
+    plain("parallel_each", Composite, "Runs its children side by side until all have finished.")
+        .takes(&[("success", Takes::Threshold)]),
+    plain("random", Composite, "Draws one child.").takes(&[("weights", Takes::Many(&Takes::Count))]),
+    plain("utility", Composite, "Runs the child with the highest score.").scored(),
+    plain("reactive_utility", Composite, "Runs the child with the highest score, choosing on every tick.").scored(),
+    plain("if", Composite, "Runs the child of the first test that holds, else its last child.").branching(),
+    plain("reactive_if", Composite, "An `if` that chooses on every tick. With no else, it fails.").branching(),
+    plain("match", Composite, "Runs the child of the first case that the variable equals, else its last child.")
+        .matching(),
+    plain("reactive_match", Composite, "A `match` that chooses on every tick.").matching(),
     plain(
         "finally",
         Composite,
         "Runs its first child, then however that ends its second: a set, modify, clear or log.",
     ),
-    plain(
-        "invert",
-        Decorator,
-        "Swaps its child's success and failure.",
-    ),
-    plain(
-        "force_success",
-        Decorator,
-        "Succeeds when its child finishes.",
-    ),
+    plain("invert", Decorator, "Swaps its child's success and failure."),
+    plain("force_success", Decorator, "Succeeds when its child finishes."),
     plain("succeed", Decorator, "Succeeds when its child finishes."),
     plain("force_failure", Decorator, "Fails when its child finishes."),
     plain("fail", Decorator, "Fails when its child finishes."),
-    plain(
-        "repeat",
-        Decorator,
-        "Runs its child again after each success.",
-    )
-    .takes(&[("count", Takes::Count), ("num_cycles", Takes::Limit)]),
-    plain(
-        "loop",
-        Decorator,
-        "BehaviorTree.js's `repeat`: it stops at a failure.",
-    )
-    .takes(&[("loop", Takes::Count)]),
-    plain(
-        "retry",
-        Decorator,
-        "Runs its child again after each failure.",
-    )
-    .takes(&[("count", Takes::Count), ("num_attempts", Takes::Limit)]),
-    plain(
-        "cycle",
-        Decorator,
-        "Runs its child again whatever it returns.",
-    )
-    .takes(&[("count", Takes::Count)]),
-    plain(
-        "timeout",
-        Decorator,
-        "Halts its child and fails when the time is up.",
-    )
-    .timed(),
+    plain("repeat", Decorator, "Runs its child again after each success.")
+        .takes(&[("count", Takes::Count), ("num_cycles", Takes::Limit)]),
+    plain("loop", Decorator, "BehaviorTree.js's `repeat`: it stops at a failure.").takes(&[("loop", Takes::Count)]),
+    plain("retry", Decorator, "Runs its child again after each failure.")
+        .takes(&[("count", Takes::Count), ("num_attempts", Takes::Limit)]),
+    plain("cycle", Decorator, "Runs its child again whatever it returns.").takes(&[("count", Takes::Count)]),
+    plain("timeout", Decorator, "Halts its child and fails when the time is up.").timed(),
     plain(
         "cooldown",
         Decorator,
         "Fails for `duration` after its child succeeds, or for `cooldown` seconds after it starts.",
     )
     .takes(&[("duration", Takes::Duration), ("cooldown", Takes::Seconds)]),
-    plain(
-        "once",
-        Decorator,
-        "Runs its child once, then always returns that result.",
-    ),
+    plain("once", Decorator, "Runs its child once, then always returns that result."),
     plain("success", Leaf, "Succeeds."),
     plain("failure", Leaf, "Fails."),
     plain("running", Leaf, "Runs for ever."),
@@ -246,49 +128,23 @@ pub(crate) static BUILTINS: &[Builtin] = &[
     plain("chance", Leaf, "Succeeds with a probability from 0 to 1.")
         .takes(&[("probability", Takes::Number)])
         .needs(&[&["probability"]]),
-    plain(
-        "exists",
-        Leaf,
-        "Succeeds if an optional variable holds a value.",
-    )
-    .of_variable(),
+    plain("exists", Leaf, "Succeeds if an optional variable holds a value.").of_variable(),
     plain("compare", Leaf, "Compares a variable with a value.")
-        .takes(&[
-            ("variable", Takes::Text),
-            ("operator", Takes::Comparison),
-            ("value", Takes::Anything),
-        ])
+        .takes(&[("variable", Takes::Text), ("operator", Takes::Comparison), ("value", Takes::Anything)])
         .needs(&[&["variable"], &["value"]]),
     plain("set", Leaf, "Gives a variable a value.")
         .takes(&[("variable", Takes::Text), ("value", Takes::Anything)])
         .needs(&[&["variable"], &["value"]]),
     plain("modify", Leaf, "Changes a variable by a value.")
-        .takes(&[
-            ("variable", Takes::Text),
-            ("operation", Takes::Operation),
-            ("value", Takes::Anything),
-        ])
+        .takes(&[("variable", Takes::Text), ("operation", Takes::Operation), ("value", Takes::Anything)])
         .needs(&[&["variable"], &["operation"]]),
-    plain(
-        "clear",
-        Leaf,
-        "Empties a variable: none, zero, false, or no items.",
-    )
-    .of_variable(),
-    plain(
-        "log",
-        Leaf,
-        "Logs a message, with each `{variable}` filled in.",
-    )
-    .takes(&[("message", Takes::Text), ("level", Takes::Level)])
-    .needs(&[&["message"]]),
-    plain(
-        "subtree",
-        Leaf,
-        "Runs another tree. Other keys link or set its variables.",
-    )
-    .takes(&[("tree", Takes::Text), ("_autoremap", Takes::Boolean)])
-    .needs(&[&["tree"]]),
+    plain("clear", Leaf, "Empties a variable: none, zero, false, or no items.").of_variable(),
+    plain("log", Leaf, "Logs a message, with each `{variable}` filled in.")
+        .takes(&[("message", Takes::Text), ("level", Takes::Level)])
+        .needs(&[&["message"]]),
+    plain("subtree", Leaf, "Runs another tree. Other keys link or set its variables.")
+        .takes(&[("tree", Takes::Text), ("_autoremap", Takes::Boolean)])
+        .needs(&[&["tree"]]),
 ];
 
 pub(crate) fn builtin(word: &str) -> Option<&'static Builtin> {

@@ -115,14 +115,7 @@ pub enum Origin {
 impl Variable {
     /// One with no type and no default.
     pub(crate) fn new(name: Word, origin: Origin) -> Self {
-        Self {
-            written: name.text.clone(),
-            field: crate::field_name(&name.text),
-            name,
-            ty: None,
-            default: None,
-            origin,
-        }
+        Self { written: name.text.clone(), field: crate::field_name(&name.text), name, ty: None, default: None, origin }
     }
 }
 
@@ -137,11 +130,5 @@ impl Pattern {
 
 /// An unnamed node.
 pub(crate) fn node(kind: Kind, span: &Span, children: Vec<Node>) -> Node {
-    Node {
-        name: None,
-        span: span.clone(),
-        source: text::describe(&kind),
-        kind,
-        children,
-    }
+    Node { name: None, span: span.clone(), source: text::describe(&kind), kind, children }
 }

@@ -38,18 +38,12 @@ pub(crate) const LEVELS: [(&str, Level); 5] = [
 
 /// The word for `item` in one of the tables above.
 pub(crate) fn word_for<T: PartialEq>(table: &[(&'static str, T)], item: &T) -> &'static str {
-    table
-        .iter()
-        .find(|(_, other)| other == item)
-        .map_or("", |(word, _)| word)
+    table.iter().find(|(_, other)| other == item).map_or("", |(word, _)| word)
 }
 
 /// Whether `{name}` is a variable, and not text that happens to be in braces.
 pub(crate) fn is_variable_name(name: &str) -> bool {
-    !name.is_empty()
-        && name.trim() == name
-        && !name.contains(['{', '}', '"', '\n'])
-        && !name.contains(": ")
+    !name.is_empty() && name.trim() == name && !name.contains(['{', '}', '"', '\n']) && !name.contains(": ")
 }
 
 /// The name in `{name}`.
@@ -59,11 +53,7 @@ pub(crate) fn variable_in(text: &str) -> Option<&str> {
 }
 
 pub(crate) fn join<T: Display>(items: impl IntoIterator<Item = T>, between: &str) -> String {
-    items
-        .into_iter()
-        .map(|item| item.to_string())
-        .collect::<Vec<_>>()
-        .join(between)
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(between)
 }
 
 fn quoted(value: &Value) -> String {
@@ -115,11 +105,7 @@ impl Display for Effect {
                 write!(f, "log({}: {})", word_for(&LEVELS, level), template(pieces))
             }
             Self::Set(name, value) => write!(f, "set({{{name}}} = {value})"),
-            Self::Modify(name, how, value) => write!(
-                f,
-                "modify({{{name}}} {} {value})",
-                word_for(&OPERATIONS, how)
-            ),
+            Self::Modify(name, how, value) => write!(f, "modify({{{name}}} {} {value})", word_for(&OPERATIONS, how)),
             Self::Clear(name) => write!(f, "clear({{{name}}})"),
         }
     }
@@ -155,15 +141,12 @@ pub(crate) fn describe(kind: &Kind) -> String {
             word = &user.ty.text;
             join(user.settings.iter().map(setting), ", ")
         }
-        Kind::Subtree(used) => join(
-            std::iter::once(used.tree.text.clone()).chain(used.settings.iter().map(setting)),
-            ", ",
-        ),
+        Kind::Subtree(used) => {
+            join(std::iter::once(used.tree.text.clone()).chain(used.settings.iter().map(setting)), ", ")
+        }
         Kind::Action(effect) => return effect.to_string(),
         Kind::Finally(effect) => effect.to_string(),
-        Kind::Condition(expr) | Kind::WaitUntil(expr) | Kind::Match { value: expr, .. } => {
-            expr.to_string()
-        }
+        Kind::Condition(expr) | Kind::WaitUntil(expr) | Kind::Match { value: expr, .. } => expr.to_string(),
         Kind::If { conditions, .. } => join(conditions, ", "),
         Kind::Wait(time) | Kind::Timeout(time) | Kind::Cooldown(time) => match time {
             Number::Literal(time, _) => Value::Duration(*time).to_string(),
@@ -171,19 +154,10 @@ pub(crate) fn describe(kind: &Kind) -> String {
         },
         Kind::Chance(probability) => number(probability),
         Kind::Passes(_, Some(count)) => number(count),
-        Kind::Random {
-            weights: Some(weights),
-        } => join(weights.iter().map(number), ", "),
+        Kind::Random { weights: Some(weights) } => join(weights.iter().map(number), ", "),
         Kind::Utility { scores, .. } => join(scores.iter().map(number), ", "),
-        Kind::Parallel {
-            success,
-            failure: Some(failure),
-        } => {
-            format!(
-                "success = {}, failure = {}",
-                threshold(success),
-                threshold(failure)
-            )
+        Kind::Parallel { success, failure: Some(failure) } => {
+            format!("success = {}, failure = {}", threshold(success), threshold(failure))
         }
         Kind::Parallel { success, .. } | Kind::ParallelEach { success } => {
             format!("success = {}", threshold(success))
@@ -191,9 +165,5 @@ pub(crate) fn describe(kind: &Kind) -> String {
         Kind::Events(arms) => join(arms.iter().filter_map(|arm| arm.pattern.event_name()), ", "),
         _ => String::new(),
     };
-    if arguments.is_empty() {
-        word.to_owned()
-    } else {
-        format!("{word}({arguments})")
-    }
+    if arguments.is_empty() { word.to_owned() } else { format!("{word}({arguments})") }
 }

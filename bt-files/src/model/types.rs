@@ -5,65 +5,27 @@ use crate::limits::MAX_VALUE_DEPTH;
 
 /// Integer types: their usual C++ name, their other names, and their range.
 const INTEGERS: [(&str, &[&str], (i128, i128)); 8] = [
-    (
-        "int8_t",
-        &["int8", "i8"],
-        (i8::MIN as i128, i8::MAX as i128),
-    ),
-    (
-        "uint8_t",
-        &["uint8", "u8", "unsigned char"],
-        (0, u8::MAX as i128),
-    ),
-    (
-        "int16_t",
-        &["int16", "i16", "short"],
-        (i16::MIN as i128, i16::MAX as i128),
-    ),
-    (
-        "uint16_t",
-        &["uint16", "u16", "unsigned short"],
-        (0, u16::MAX as i128),
-    ),
-    (
-        "int",
-        &["int32", "int32_t", "i32"],
-        (i32::MIN as i128, i32::MAX as i128),
-    ),
-    (
-        "unsigned int",
-        &["uint32", "uint32_t", "u32", "unsigned"],
-        (0, u32::MAX as i128),
-    ),
-    (
-        "int64_t",
-        &["int64", "i64", "long", "long long"],
-        (i64::MIN as i128, i64::MAX as i128),
-    ),
-    (
-        "uint64_t",
-        &["uint64", "u64", "unsigned long", "size_t"],
-        (0, u64::MAX as i128),
-    ),
+    ("int8_t", &["int8", "i8"], (i8::MIN as i128, i8::MAX as i128)),
+    ("uint8_t", &["uint8", "u8", "unsigned char"], (0, u8::MAX as i128)),
+    ("int16_t", &["int16", "i16", "short"], (i16::MIN as i128, i16::MAX as i128)),
+    ("uint16_t", &["uint16", "u16", "unsigned short"], (0, u16::MAX as i128)),
+    ("int", &["int32", "int32_t", "i32"], (i32::MIN as i128, i32::MAX as i128)),
+    ("unsigned int", &["uint32", "uint32_t", "u32", "unsigned"], (0, u32::MAX as i128)),
+    ("int64_t", &["int64", "i64", "long", "long long"], (i64::MIN as i128, i64::MAX as i128)),
+    ("uint64_t", &["uint64", "u64", "unsigned long", "size_t"], (0, u64::MAX as i128)),
 ];
 
 /// The range of the integer type with this name.
 pub(crate) fn integer_range(name: &str) -> Option<(i128, i128)> {
     let name = name.trim().trim_start_matches("std::");
-    let known = INTEGERS
-        .iter()
-        .find(|(usual, others, _)| *usual == name || others.contains(&name));
+    let known = INTEGERS.iter().find(|(usual, others, _)| *usual == name || others.contains(&name));
     known.map(|&(.., range)| range)
 }
 
 /// The Rust type that has this range, or else `i64`.
 pub(crate) fn rust_integer(range: Option<(i128, i128)>) -> &'static str {
-    let mut known = INTEGERS
-        .iter()
-        .zip(["i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64"]);
-    known
-        .find(|((.., bounds), _)| Some(*bounds) == range)
-        .map_or("i64", |(_, name)| name)
+    let mut known = INTEGERS.iter().zip(["i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64"]);
+    known.find(|((.., bounds), _)| Some(*bounds) == range).map_or("i64", |(_, name)| name)
 }
 
 impl Type {
@@ -79,20 +41,11 @@ impl Type {
         let bare = name.trim_start_matches("std::");
         if let Some((outer, inner)) = bare.strip_suffix('>').and_then(|rest| rest.split_once('<')) {
             // C++ spells out the allocator.
-            let item = || {
-                Box::new(Self::parse(
-                    inner.split(", std::allocator").next().unwrap_or(inner),
-                ))
-            };
+            let item = || Box::new(Self::parse(inner.split(", std::allocator").next().unwrap_or(inner)));
             return match outer.trim() {
                 "list" | "vector" | "Vec" => Self::List(item()),
                 "optional" | "Option" => Self::Optional(item()),
-                "choice" => Self::Choice(
-                    inner
-                        .split('|')
-                        .map(|word| word.trim().to_owned())
-                        .collect(),
-                ),
+                "choice" => Self::Choice(inner.split('|').map(|word| word.trim().to_owned()).collect()),
                 "__cxx11::basic_string" | "basic_string" => Self::String,
                 _ => Self::Other(name.to_owned()),
             };

@@ -59,22 +59,13 @@ impl Value {
     }
 
     pub(crate) fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
-        Self::Map(
-            entries
-                .into_iter()
-                .map(|(key, value)| (key.to_owned(), value))
-                .collect(),
-        )
+        Self::Map(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
     }
 
     /// What an unquoted word of a file is.
     pub(crate) fn number_or_text(word: &str) -> Self {
         let number = Self::Number(word.to_owned());
-        if word.trim() == word && number.as_number().is_some() {
-            number
-        } else {
-            Self::Text(word.to_owned())
-        }
+        if word.trim() == word && number.as_number().is_some() { number } else { Self::Text(word.to_owned()) }
     }
 
     /// As [`Self::to_type`], and an integer must fit in an `i64`.
@@ -87,17 +78,11 @@ impl Value {
     /// Checks every integer in a value of type `ty`.
     pub(crate) fn check_range(&self, ty: &Type, (min, max): (i128, i128)) -> Result<(), String> {
         match (ty.required(), self) {
-            (Type::List(item), Self::List(items)) => items
-                .iter()
-                .try_for_each(|value| value.check_range(item, (min, max))),
-            (Type::Integer, _)
-                if self
-                    .as_integer()
-                    .is_some_and(|whole| whole < min || whole > max) =>
-            {
-                Err(format!(
-                    "expected a whole number from {min} to {max}, found `{self}`"
-                ))
+            (Type::List(item), Self::List(items)) => {
+                items.iter().try_for_each(|value| value.check_range(item, (min, max)))
+            }
+            (Type::Integer, _) if self.as_integer().is_some_and(|whole| whole < min || whole > max) => {
+                Err(format!("expected a whole number from {min} to {max}, found `{self}`"))
             }
             _ => Ok(()),
         }
@@ -142,11 +127,7 @@ impl Value {
     #[must_use]
     #[expect(clippy::cast_precision_loss, reason = "the nearest float is meant")]
     pub fn as_number(&self) -> Option<f64> {
-        let number = self
-            .word()?
-            .parse()
-            .ok()
-            .filter(|number: &f64| number.is_finite());
+        let number = self.word()?.parse().ok().filter(|number: &f64| number.is_finite());
         number.or_else(|| Some(self.as_integer()? as f64))
     }
 
@@ -175,11 +156,7 @@ impl Value {
         match self {
             Self::List(items) => Some(items.clone()),
             Self::Text(text) if text.is_empty() => Some(Vec::new()),
-            Self::Text(text) => Some(
-                text.split(';')
-                    .map(|item| Self::Text(item.to_owned()))
-                    .collect(),
-            ),
+            Self::Text(text) => Some(text.split(';').map(|item| Self::Text(item.to_owned())).collect()),
             _ => None,
         }
     }
@@ -190,17 +167,12 @@ impl Value {
         let items = match self {
             Self::Map(entries) => {
                 let axes = ["x", "y", "z"].get(..entries.len())?.iter();
-                let along =
-                    |axis: &&str| Some(entries.iter().find(|(key, _)| key == axis)?.1.clone());
+                let along = |axis: &&str| Some(entries.iter().find(|(key, _)| key == axis)?.1.clone());
                 axes.map(along).collect::<Option<_>>()?
             }
             _ => self.as_list()?,
         };
-        match items
-            .iter()
-            .map(Self::as_number)
-            .collect::<Option<Vec<_>>>()?[..]
-        {
+        match items.iter().map(Self::as_number).collect::<Option<Vec<_>>>()?[..] {
             [x, y] => Some([x, y, 0.0]),
             [x, y, z] => Some([x, y, z]),
             _ => None,
@@ -216,15 +188,11 @@ impl Value {
         let float = |number: f64| Self::Number(format!("{number:?}"));
         let converted = match ty {
             Type::Boolean => self.as_bool().map(Self::Boolean),
-            Type::Integer => self
-                .as_integer()
-                .map(|whole| Self::Number(whole.to_string())),
+            Type::Integer => self.as_integer().map(|whole| Self::Number(whole.to_string())),
             Type::Number => self.as_number().map(float),
             Type::String => self.as_text().map(|text| Self::Text(text.to_owned())),
             Type::Duration => self.as_duration().map(Self::Duration),
-            Type::Vector => self
-                .as_vector()
-                .map(|axes| Self::List(axes.map(float).into())),
+            Type::Vector => self.as_vector().map(|axes| Self::List(axes.map(float).into())),
             Type::List(item) => match self.as_list() {
                 Some(items) => {
                     let items = items.iter().map(|value| value.to_type(item));
@@ -260,10 +228,7 @@ impl fmt::Display for Value {
                 write!(f, "[{}]", items.join(", "))
             }
             Self::Map(entries) => {
-                let entries: Vec<_> = entries
-                    .iter()
-                    .map(|(key, value)| format!("{key}: {value}"))
-                    .collect();
+                let entries: Vec<_> = entries.iter().map(|(key, value)| format!("{key}: {value}")).collect();
                 write!(f, "{{{}}}", entries.join(", "))
             }
         }

@@ -8,14 +8,9 @@ use crate::{Effect, Expr, Files, Kind, Pattern, Word};
 pub(crate) fn variables_of(kind: &mut Kind, visit: &mut dyn FnMut(&mut Word)) {
     match kind {
         Kind::Leaf(user) | Kind::Custom(user) => {
-            user.settings
-                .iter_mut()
-                .for_each(|setting| in_expr(&mut setting.value, visit));
+            user.settings.iter_mut().for_each(|setting| in_expr(&mut setting.value, visit));
         }
-        Kind::Subtree(used) => used
-            .settings
-            .iter_mut()
-            .for_each(|setting| in_expr(&mut setting.value, visit)),
+        Kind::Subtree(used) => used.settings.iter_mut().for_each(|setting| in_expr(&mut setting.value, visit)),
         Kind::Condition(expr) | Kind::WaitUntil(expr) => in_expr(expr, visit),
         Kind::Action(effect) | Kind::Finally(effect) => match effect {
             Effect::Log(_, pieces) => pieces.iter_mut().for_each(|piece| in_expr(piece, visit)),
@@ -28,18 +23,10 @@ pub(crate) fn variables_of(kind: &mut Kind, visit: &mut dyn FnMut(&mut Word)) {
         Kind::Wait(time) | Kind::Timeout(time) | Kind::Cooldown(time) => in_number(time, visit),
         Kind::Chance(probability) => in_number(probability, visit),
         Kind::Passes(_, Some(count)) => in_number(count, visit),
-        Kind::Random {
-            weights: Some(weights),
-        } => weights
-            .iter_mut()
-            .for_each(|weight| in_number(weight, visit)),
+        Kind::Random { weights: Some(weights) } => weights.iter_mut().for_each(|weight| in_number(weight, visit)),
         Kind::Utility { scores, .. } => scores.iter_mut().for_each(|score| in_number(score, visit)),
-        Kind::If { conditions, .. } => conditions
-            .iter_mut()
-            .for_each(|condition| in_expr(condition, visit)),
-        Kind::Match {
-            value, patterns, ..
-        } => {
+        Kind::If { conditions, .. } => conditions.iter_mut().for_each(|condition| in_expr(condition, visit)),
+        Kind::Match { value, patterns, .. } => {
             in_expr(value, visit);
             for pattern in patterns {
                 if let Pattern::Values(values) = pattern {
@@ -49,9 +36,7 @@ pub(crate) fn variables_of(kind: &mut Kind, visit: &mut dyn FnMut(&mut Word)) {
                 }
             }
         }
-        Kind::Events(arms) => arms
-            .iter_mut()
-            .for_each(|arm| in_number(&mut arm.priority, visit)),
+        Kind::Events(arms) => arms.iter_mut().for_each(|arm| in_number(&mut arm.priority, visit)),
         _ => {}
     }
 }

@@ -24,10 +24,7 @@ pub(crate) type Entry = (Word, Data);
 
 impl Data {
     pub(crate) fn scalar(value: Value, span: Span) -> Self {
-        Self {
-            shape: Shape::Scalar(value),
-            span,
-        }
+        Self { shape: Shape::Scalar(value), span }
     }
 
     pub(crate) fn value(&self) -> Option<&Value> {
@@ -53,12 +50,9 @@ impl Data {
         match &self.shape {
             Shape::Scalar(value) => value.clone(),
             Shape::List(items) => Value::List(items.iter().map(Self::to_value).collect()),
-            Shape::Map(entries) => Value::Map(
-                entries
-                    .iter()
-                    .map(|(key, data)| (key.text.clone(), data.to_value()))
-                    .collect(),
-            ),
+            Shape::Map(entries) => {
+                Value::Map(entries.iter().map(|(key, data)| (key.text.clone(), data.to_value())).collect())
+            }
         }
     }
 
@@ -70,19 +64,13 @@ impl Data {
             Shape::List(_) => "a list".to_owned(),
             Shape::Map(_) => "a map".to_owned(),
         };
-        report.error(
-            self.span.clone(),
-            format!("expected {expected}, found {found}"),
-        );
+        report.error(self.span.clone(), format!("expected {expected}, found {found}"));
     }
 
     pub(crate) fn word(&self, expected: &str, report: &mut Report) -> Option<Word> {
         let text = self.text().map(str::trim).filter(|text| !text.is_empty());
         if text.is_some_and(|text| text.len() > MAX_NAME) {
-            report.error(
-                self.span.clone(),
-                format!("this is too long: the limit is {MAX_NAME} bytes"),
-            );
+            report.error(self.span.clone(), format!("this is too long: the limit is {MAX_NAME} bytes"));
             return None;
         }
         if text.is_none() {
@@ -104,11 +92,7 @@ impl Data {
             self.mismatch(expected, report);
             return None;
         };
-        Some(Map {
-            entries,
-            span: self.span,
-            asked: Vec::new(),
-        })
+        Some(Map { entries, span: self.span, asked: Vec::new() })
     }
 }
 
@@ -116,10 +100,7 @@ impl Data {
 pub(super) fn distinct_keys(entries: &[Entry]) -> Result<(), Fault> {
     let mut seen = HashSet::new();
     match entries.iter().find(|(key, _)| !seen.insert(&key.text)) {
-        Some((key, _)) => Err((
-            key.span.clone(),
-            format!("the key `{key}` is given twice: remove one"),
-        )),
+        Some((key, _)) => Err((key.span.clone(), format!("the key `{key}` is given twice: remove one"))),
         None => Ok(()),
     }
 }
@@ -133,11 +114,7 @@ pub(crate) struct Map {
 
 impl Map {
     pub(crate) fn new(entries: Vec<Entry>, span: Span) -> Self {
-        Self {
-            entries,
-            span,
-            asked: Vec::new(),
-        }
+        Self { entries, span, asked: Vec::new() }
     }
 
     /// The value of a key, even if it is null.
@@ -151,18 +128,12 @@ impl Map {
         self.take_any(key).filter(|data| !data.is_null())
     }
 
-    pub(crate) fn require(
-        &mut self,
-        key: &'static str,
-        owner: &str,
-        report: &mut Report,
-    ) -> Option<Data> {
+    pub(crate) fn require(&mut self, key: &'static str, owner: &str, report: &mut Report) -> Option<Data> {
         let data = self.take(key);
         if data.is_none() {
             let written = self.entries.iter().map(|(word, _)| word.text.as_str());
-            let slip = bt_model::nearest(key, written)
-                .map(|slip| format!(": is `{slip}` a slip for it?"))
-                .unwrap_or_default();
+            let slip =
+                bt_model::nearest(key, written).map(|slip| format!(": is `{slip}` a slip for it?")).unwrap_or_default();
             report.error(self.span.clone(), format!("{owner} needs `{key}`{slip}"));
         }
         data

@@ -21,19 +21,11 @@ pub(super) fn parse_at(
 ) -> Result<(Data, Option<Span>), Fault> {
     let start = || place(Range::new(0, 0));
     super::refuse_many_values(text, budget).map_err(|message| (start(), message))?;
-    let collect = CollectOptions {
-        comments: CommentCollectionStrategy::Separate,
-        tokens: false,
-    };
+    let collect = CollectOptions { comments: CommentCollectionStrategy::Separate, tokens: false };
     // A missing comma may be a lost line, so that is the one liberty that is not allowed.
-    let options = ParseOptions {
-        allow_missing_commas: false,
-        ..ParseOptions::default()
-    };
+    let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
     let parsed = parse_to_ast(text, &collect, &options).map_err(|error| {
-        let curly = text
-            .get(error.range().start..)
-            .is_some_and(|rest| rest.starts_with(['“', '”', '‘', '’']));
+        let curly = text.get(error.range().start..).is_some_and(|rest| rest.starts_with(['“', '”', '‘', '’']));
         let message = match error.kind() {
             ParseErrorKind::NestingDepthExceeded => too_deep(),
             _ if curly => "this is not JSON: make these curly quotes straight".to_owned(),
@@ -41,45 +33,22 @@ pub(super) fn parse_at(
         };
         (place(error.range()), message)
     })?;
-    let comments = parsed
-        .comments
-        .iter()
-        .flat_map(|map| map.values())
-        .filter_map(|run| run.first());
-    let comment = comments
-        .map(Ranged::range)
-        .min_by_key(|range| range.start)
-        .map(place);
-    let json = parsed
-        .value
-        .ok_or_else(|| (start(), super::EMPTY.to_owned()))?;
+    let comments = parsed.comments.iter().flat_map(|map| map.values()).filter_map(|run| run.first());
+    let comment = comments.map(Ranged::range).min_by_key(|range| range.start).map(place);
+    let json = parsed.value.ok_or_else(|| (start(), super::EMPTY.to_owned()))?;
     Ok((convert(json, 0, place, budget)?, comment))
 }
 
-pub(super) fn parse(
-    source: &Arc<Source>,
-    budget: &mut Budget,
-) -> Result<(Data, Option<Span>), Fault> {
-    parse_at(
-        &source.text,
-        &|range| source.span(range.start..range.end),
-        budget,
-    )
+pub(super) fn parse(source: &Arc<Source>, budget: &mut Budget) -> Result<(Data, Option<Span>), Fault> {
+    parse_at(&source.text, &|range| source.span(range.start..range.end), budget)
 }
 
-fn convert(
-    json: Json,
-    depth: usize,
-    place: &dyn Fn(Range) -> Span,
-    budget: &mut Budget,
-) -> Result<Data, Fault> {
+fn convert(json: Json, depth: usize, place: &dyn Fn(Range) -> Span, budget: &mut Budget) -> Result<Data, Fault> {
     let span = place(json.range());
     if depth > MAX_DATA_DEPTH {
         return Err((span, too_deep()));
     }
-    budget
-        .spend(1, 0)
-        .map_err(|message| (span.clone(), message))?;
+    budget.spend(1, 0).map_err(|message| (span.clone(), message))?;
     let shape = match json {
         Json::StringLit(text) => Shape::Scalar(Value::Text(text.value.into_owned())),
         Json::NumberLit(number) => Shape::Scalar(Value::number_or_text(number.value)),

@@ -8,10 +8,7 @@ use crate::{FORMAT_VERSION, Report, Value, Word, catalogue, fold};
 
 /// `stem` names a tree that has no name.
 pub(super) fn read(data: Data, stem: &str, report: &mut Report) -> WrittenFile {
-    let mut reader = Reader {
-        file: WrittenFile::default(),
-        report,
-    };
+    let mut reader = Reader { file: WrittenFile::default(), report };
     reader.document(data, stem);
     reader.file
 }
@@ -24,13 +21,8 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn document(&mut self, data: Data, stem: &str) {
         let is_node = data.has_key("type");
-        let has_tree = is_node
-            || ["root", "events", "variables"]
-                .iter()
-                .any(|key| data.has_key(key));
-        let Some(mut map) =
-            data.into_map("a node with a `type`, or a file with a `root`", self.report)
-        else {
+        let has_tree = is_node || ["root", "events", "variables"].iter().any(|key| data.has_key(key));
+        let Some(mut map) = data.into_map("a node with a `type`, or a file with a `root`", self.report) else {
             return;
         };
         let version = map.take("format_version");
@@ -38,48 +30,33 @@ impl Reader<'_> {
         if let Some(version) = version
             && version.value().and_then(Value::as_integer) != Some(FORMAT_VERSION.into())
         {
-            let expected =
-                format!("format version {FORMAT_VERSION}, the newest that this release reads");
+            let expected = format!("format version {FORMAT_VERSION}, the newest that this release reads");
             return version.mismatch(&expected, self.report);
         }
         if let Some(schema) = map.take("$schema") {
             self.file.note_remark(&schema.span);
         }
         // Anchors need somewhere to stand.
-        let is_aside =
-            |key: &str| key == "definitions" || key.starts_with("x-") || key.starts_with('.');
+        let is_aside = |key: &str| key == "definitions" || key.starts_with("x-") || key.starts_with('.');
         for (key, _) in map.entries.extract_if(.., |(key, _)| is_aside(&key.text)) {
             self.file.note_remark(&key.span);
         }
         for path in map.take("include").map(Data::into_list).unwrap_or_default() {
-            self.file
-                .includes
-                .extend(path.word("the path of a file", self.report));
+            self.file.includes.extend(path.word("the path of a file", self.report));
         }
         if let Some(data) = map.take("catalogue") {
             self.file.catalogue = catalogue::from_data(data, self.report);
         }
-        let others = map
-            .take("trees")
-            .and_then(|trees| trees.into_map("trees by name", self.report));
+        let others = map.take("trees").and_then(|trees| trees.into_map("trees by name", self.report));
         let mut name = Word::new(stem, &map.span);
         if !is_node {
-            self.file.main = map
-                .take("main")
-                .and_then(|main| main.word("a tree's name", self.report));
-            name = map
-                .take("name")
-                .and_then(|name| name.word("a name", self.report))
-                .unwrap_or(name);
+            self.file.main = map.take("main").and_then(|main| main.word("a tree's name", self.report));
+            name = map.take("name").and_then(|name| name.word("a name", self.report)).unwrap_or(name);
         }
         if has_tree {
             self.file.main.get_or_insert_with(|| name.clone());
             self.tree(name, map, is_node);
-        } else if map
-            .entries
-            .iter()
-            .any(|(key, _)| matches!(&*fold(&key.text), "type" | "node" | "nodes"))
-        {
+        } else if map.entries.iter().any(|(key, _)| matches!(&*fold(&key.text), "type" | "node" | "nodes")) {
             map.require("type", "a node", self.report);
         } else {
             self.take_remarks(&mut map);
@@ -106,9 +83,7 @@ impl Reader<'_> {
 
     /// A tree is `variables` and `events`, beside either a `root` or the root's own keys.
     fn tree(&mut self, name: Word, mut map: Map, is_node: bool) {
-        let declared = map
-            .take("variables")
-            .and_then(|data| data.into_map("variables by name", self.report));
+        let declared = map.take("variables").and_then(|data| data.into_map("variables by name", self.report));
         let variables = declared
             .into_iter()
             .flat_map(|map| map.entries)
@@ -126,20 +101,11 @@ impl Reader<'_> {
             self.element(map, 0)
         } else {
             self.take_remarks(&mut map);
-            let root = if has_events {
-                map.take("root")
-            } else {
-                map.require("root", "a tree", self.report)
-            };
+            let root = if has_events { map.take("root") } else { map.require("root", "a tree", self.report) };
             map.finish("a tree", self.report);
             root.and_then(|root| self.node(root, 0))
         };
-        self.file.trees.push(WrittenTree {
-            name,
-            variables,
-            root,
-            events,
-        });
+        self.file.trees.push(WrittenTree { name, variables, root, events });
     }
 
     fn event(&mut self, data: Data) -> Option<WrittenEvent> {
@@ -150,11 +116,7 @@ impl Reader<'_> {
         self.take_remarks(&mut map);
         map.finish("an event", self.report);
         let root = self.node(root?, 0)?;
-        Some(WrittenEvent {
-            name: name?.word("an event's name", self.report)?,
-            priority,
-            root,
-        })
+        Some(WrittenEvent { name: name?.word("an event's name", self.report)?, priority, root })
     }
 
     fn node(&mut self, data: Data, depth: usize) -> Option<Element> {
@@ -169,8 +131,7 @@ impl Reader<'_> {
     fn element(&mut self, mut map: Map, depth: usize) -> Option<Element> {
         let children = match (map.take("node"), map.take("nodes")) {
             (Some(_), Some(nodes)) => {
-                self.report
-                    .error(nodes.span, "a node has `node` or `nodes`, not both");
+                self.report.error(nodes.span, "a node has `node` or `nodes`, not both");
                 return None;
             }
             (node, nodes) => node.or(nodes).map(Data::into_list).unwrap_or_default(),
@@ -182,16 +143,11 @@ impl Reader<'_> {
             let child = self.node(child, depth + 1);
             read.extend(child.or_else(|| span.as_ref().map(Element::stand_in)));
         }
-        Some(Element {
-            children: read,
-            ..element?
-        })
+        Some(Element { children: read, ..element? })
     }
 
     fn childless(&mut self, mut map: Map) -> Option<Element> {
-        let ty = map
-            .require("type", "a node", self.report)?
-            .word("a node's type", self.report)?;
+        let ty = map.require("type", "a node", self.report)?.word("a node's type", self.report)?;
         let name = map.take("name").filter(|name| name.text() != Some(""));
         let name = name.and_then(|name| name.word("a name", self.report));
         for key in ["$comment", "_description"] {
@@ -213,20 +169,10 @@ impl Reader<'_> {
                 && bt_model::nearest(&key.text, ["node", "nodes", "child", "children"]).is_some()
         };
         if let Some((key, _)) = map.entries.iter().find(|entry| misplaced(entry)) {
-            self.report.error(
-                key.span.clone(),
-                format!("children go under `nodes` or `node`, not `{key}`"),
-            );
+            self.report.error(key.span.clone(), format!("children go under `nodes` or `node`, not `{key}`"));
             return None;
         }
         map.entries.extend(nested.unwrap_or_default());
-        Some(Element {
-            ty,
-            name,
-            entries: map.entries,
-            children: Vec::new(),
-            dialect: Dialect::Js,
-            is_explicit: true,
-        })
+        Some(Element { ty, name, entries: map.entries, children: Vec::new(), dialect: Dialect::Js, is_explicit: true })
     }
 }

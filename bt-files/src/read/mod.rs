@@ -33,8 +33,7 @@ fn refuse_many_values(text: &str, budget: &Budget) -> Result<(), String> {
 pub(crate) fn parse_json(text: &str) -> Value {
     let mut budget = Budget::FULL;
     let nowhere = Span::whole_file("");
-    json::parse_at(text, &|_| nowhere.clone(), &mut budget)
-        .map_or(Value::Null, |(data, _)| data.to_value())
+    json::parse_at(text, &|_| nowhere.clone(), &mut budget).map_or(Value::Null, |(data, _)| data.to_value())
 }
 
 /// Reads files and those that they include, each once.
@@ -70,10 +69,7 @@ impl Gatherer {
         if let Some(start) = self.chain.iter().position(|(open, _)| *open == identity) {
             let cycle = self.chain[start..].iter().chain(&self.chain[start..=start]);
             let cycle: Vec<_> = cycle.map(|(_, path)| path.display().to_string()).collect();
-            let message = format!(
-                "files include each other in a cycle: {}",
-                cycle.join(" -> ")
-            );
+            let message = format!("files include each other in a cycle: {}", cycle.join(" -> "));
             return self.report.error(named_at.clone(), message);
         }
         if !self.seen.insert(identity.clone()) {
@@ -100,18 +96,8 @@ impl Gatherer {
         }
     }
 
-    fn load(
-        &mut self,
-        path: &Path,
-        given: Option<&[u8]>,
-        named_at: &Span,
-    ) -> Result<WrittenFile, Fault> {
-        let fault = |cause: String| {
-            (
-                named_at.clone(),
-                format!("cannot read `{}`: {cause}", path.display()),
-            )
-        };
+    fn load(&mut self, path: &Path, given: Option<&[u8]>, named_at: &Span) -> Result<WrittenFile, Fault> {
+        let fault = |cause: String| (named_at.clone(), format!("cannot read `{}`: {cause}", path.display()));
         let read;
         let bytes = if let Some(bytes) = given {
             bytes
@@ -125,21 +111,15 @@ impl Gatherer {
         }
         let source = encoding::decode(path, bytes)?;
         if source.text.trim_start().starts_with("```") {
-            return Err((
-                source.span(0..3),
-                "this is a Markdown code block: remove the lines of backticks".to_owned(),
-            ));
+            return Err((source.span(0..3), "this is a Markdown code block: remove the lines of backticks".to_owned()));
         }
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let stem = Some(stem.trim())
-            .filter(|stem| !stem.is_empty())
-            .unwrap_or("tree");
-        let (data, comment) =
-            match Format::of_path(path).unwrap_or_else(|| Format::of_text(&source.text)) {
-                Format::Xml => return xml::read(&source, stem, &mut self.budget, &mut self.report),
-                Format::Json => json::parse(&source, &mut self.budget)?,
-                Format::Yaml => yaml::parse(&source, &mut self.budget)?,
-            };
+        let stem = Some(stem.trim()).filter(|stem| !stem.is_empty()).unwrap_or("tree");
+        let (data, comment) = match Format::of_path(path).unwrap_or_else(|| Format::of_text(&source.text)) {
+            Format::Xml => return xml::read(&source, stem, &mut self.budget, &mut self.report),
+            Format::Json => json::parse(&source, &mut self.budget)?,
+            Format::Yaml => yaml::parse(&source, &mut self.budget)?,
+        };
         let mut file = layout::read(data, stem, &mut self.report);
         file.remark = comment.or(file.remark);
         Ok(file)
@@ -152,9 +132,7 @@ impl Gatherer {
             return Err(io::Error::other("it is not a plain file"));
         }
         let mut bytes = Vec::new();
-        std::fs::File::open(path)?
-            .take(self.budget.bytes as u64 + 1)
-            .read_to_end(&mut bytes)?;
+        std::fs::File::open(path)?.take(self.budget.bytes as u64 + 1).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 }

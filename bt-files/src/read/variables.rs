@@ -6,9 +6,7 @@ use crate::resolve::guess;
 use crate::suggest::did_you_mean;
 use crate::{Origin, Report, Type, Value, Variable, Word};
 
-const TYPES: [&str; 8] = [
-    "string", "number", "integer", "boolean", "duration", "vector", "list", "optional",
-];
+const TYPES: [&str; 8] = ["string", "number", "integer", "boolean", "duration", "vector", "list", "optional"];
 
 /// Reads `speed: 1.5` or `speed: {type: number, default: 1.5}`.
 pub(super) fn from_data(name: Word, data: Data, report: &mut Report) -> Option<Variable> {
@@ -27,9 +25,8 @@ pub(super) fn from_data(name: Word, data: Data, report: &mut Report) -> Option<V
         return None;
     }
     if matches!(Value::number_or_text(text), Value::Number(_)) || matches!(text, "true" | "false") {
-        let message = format!(
-            "despite the quotes `{name}` is no string: remove them, or write `{{type: string, default: …}}`"
-        );
+        let message =
+            format!("despite the quotes `{name}` is no string: remove them, or write `{{type: string, default: …}}`");
         report.warning(data.span.clone(), message);
     }
     declare(name, None, Some(data), report)
@@ -48,18 +45,9 @@ pub(super) fn from_map(name: Word, mut map: Map, report: &mut Report) -> Option<
     declare(name, ty.as_ref(), default, report)
 }
 
-fn declare(
-    name: Word,
-    ty: Option<&Word>,
-    default: Option<Data>,
-    report: &mut Report,
-) -> Option<Variable> {
-    if !is_variable_name(&name.text)
-        || name.text.starts_with('@')
-        || name.text.starts_with("event.")
-    {
-        let message =
-            format!("`{name}` cannot name a variable: leave out braces, quotes, `@` and `event.`");
+fn declare(name: Word, ty: Option<&Word>, default: Option<Data>, report: &mut Report) -> Option<Variable> {
+    if !is_variable_name(&name.text) || name.text.starts_with('@') || name.text.starts_with("event.") {
+        let message = format!("`{name}` cannot name a variable: leave out braces, quotes, `@` and `event.`");
         report.error(name.span, message);
         return None;
     }
@@ -88,11 +76,7 @@ fn declare(
         }
         None => None,
     };
-    Some(Variable {
-        ty: Some(ty),
-        default,
-        ..Variable::new(name, Origin::Declared)
-    })
+    Some(Variable { ty: Some(ty), default, ..Variable::new(name, Origin::Declared) })
 }
 
 /// A type of the user's begins with a capital, or is a path: any other unknown word is a slip.
@@ -108,8 +92,8 @@ fn named_type(word: &Word, report: &mut Report) -> Option<Type> {
         Type::Choice(_) => &word.text,
         _ => return Some(ty),
     };
-    let help = did_you_mean(name, TYPES, report)
-        .unwrap_or_else(|| format!(": use `{}`, or a Rust type", TYPES.join("`, `")));
+    let help =
+        did_you_mean(name, TYPES, report).unwrap_or_else(|| format!(": use `{}`, or a Rust type", TYPES.join("`, `")));
     report.error(word.span.clone(), format!("`{name}` is no type{help}"));
     None
 }

@@ -14,24 +14,10 @@ use crate::suggest::did_you_mean;
 use crate::{Report, Span, Value, Word};
 
 /// Attributes that hold a script.
-const SCRIPTS: [&str; 8] = [
-    "_failureIf",
-    "_successIf",
-    "_skipIf",
-    "_while",
-    "_onSuccess",
-    "_onFailure",
-    "_onHalted",
-    "_post",
-];
+const SCRIPTS: [&str; 8] =
+    ["_failureIf", "_successIf", "_skipIf", "_while", "_onSuccess", "_onFailure", "_onHalted", "_post"];
 
-const SECTIONS: [&str; 5] = [
-    "BehaviorTree",
-    "include",
-    "TreeNodesModel",
-    "Variables",
-    "Events",
-];
+const SECTIONS: [&str; 5] = ["BehaviorTree", "include", "TreeNodesModel", "Variables", "Events"];
 
 pub(super) struct Reader<'a> {
     source: &'a Arc<Source>,
@@ -50,17 +36,8 @@ pub(super) fn read(
 ) -> Result<WrittenFile, Fault> {
     let (prepared, remark) = xml_syntax::prepare(source, budget)?;
     let document = xml_syntax::parse(&prepared, source)?;
-    let file = WrittenFile {
-        remark,
-        ..WrittenFile::default()
-    };
-    let mut reader = Reader {
-        source,
-        budget,
-        dialect: Dialect::Cpp3,
-        file,
-        report,
-    };
+    let file = WrittenFile { remark, ..WrittenFile::default() };
+    let mut reader = Reader { source, budget, dialect: Dialect::Cpp3, file, report };
     reader.root(document.root_element(), stem)?;
     Ok(reader.file)
 }
@@ -69,29 +46,20 @@ impl Reader<'_> {
     fn root(&mut self, root: Xml, stem: &str) -> Result<(), Fault> {
         let tag = self.tag(root);
         if tag.text != "root" {
-            let message =
-                format!("the outermost element of a tree file is `<root>`, not `<{tag}>`");
+            let message = format!("the outermost element of a tree file is `<root>`, not `<{tag}>`");
             return Err((tag.span, message));
         }
         let mut attributes = self.attributes(root);
         if let Some(version) = attributes.take("BTCPP_format") {
-            self.dialect = match version
-                .text()
-                .and_then(|text| text.trim().split('.').next())
-            {
+            self.dialect = match version.text().and_then(|text| text.trim().split('.').next()) {
                 Some("3") => Dialect::Cpp3,
                 Some("4") => Dialect::Cpp4,
                 _ => {
-                    return Err((
-                        version.span,
-                        "only versions 3 and 4 of `BTCPP_format` are supported".to_owned(),
-                    ));
+                    return Err((version.span, "only versions 3 and 4 of `BTCPP_format` are supported".to_owned()));
                 }
             };
         }
-        let main = attributes
-            .take("main_tree_to_execute")
-            .filter(|main| main.text() != Some(""));
+        let main = attributes.take("main_tree_to_execute").filter(|main| main.text() != Some(""));
         self.file.main = main.and_then(|main| main.word("a tree's name", self.report));
         self.pass_over(attributes, &["main_tree_to_execute", "BTCPP_format"]);
         let mut additions = Vec::new();
@@ -104,9 +72,7 @@ impl Reader<'_> {
                 "TreeNodesModel" | "TreeNodeModel" => self.models(section),
                 "Variables" | "Events" => additions.push(section),
                 _ => match did_you_mean(&tag.text, SECTIONS, self.report) {
-                    Some(help) => self
-                        .report
-                        .error(tag.span.clone(), format!("unknown element `<{tag}>`{help}")),
+                    Some(help) => self.report.error(tag.span.clone(), format!("unknown element `<{tag}>`{help}")),
                     None => self.report.warning(
                         tag.span.clone(),
                         format!("`<{tag}>` is not read: nodes belong in a `<BehaviorTree>`"),
@@ -115,9 +81,7 @@ impl Reader<'_> {
             }
         }
         let trees = self.file.trees.iter().enumerate();
-        let indices = trees
-            .map(|(index, tree)| (tree.name.text.clone(), index))
-            .collect();
+        let indices = trees.map(|(index, tree)| (tree.name.text.clone(), index)).collect();
         for section in additions {
             self.addition(section, &indices);
         }
@@ -134,9 +98,7 @@ impl Reader<'_> {
     fn pass_over(&mut self, attributes: Map, known: &[&str]) {
         for (key, _) in attributes.entries {
             match did_you_mean(&key.text, known.iter().copied(), self.report) {
-                Some(help) => self
-                    .report
-                    .error(key.span.clone(), format!("unknown attribute `{key}`{help}")),
+                Some(help) => self.report.error(key.span.clone(), format!("unknown attribute `{key}`{help}")),
                 None => self.file.note_remark(&key.span),
             }
         }
@@ -149,35 +111,23 @@ impl Reader<'_> {
             return self.report.error(package.span, message);
         }
         let path = attributes.require("path", "`<include>`", self.report);
-        self.file
-            .includes
-            .extend(path.and_then(|path| path.word("a path", self.report)));
+        self.file.includes.extend(path.and_then(|path| path.word("a path", self.report)));
         attributes.finish("`<include>`", self.report);
     }
 
     fn tree(&mut self, tree: Xml, stem: &str) {
         let mut attributes = self.attributes(tree);
-        let name = attributes
-            .take("ID")
-            .and_then(|id| id.word("a name", self.report));
+        let name = attributes.take("ID").and_then(|id| id.word("a name", self.report));
         let name = name.unwrap_or_else(|| Word::new(stem, &attributes.span));
         self.pass_over(attributes, &["ID"]);
         let root = self.only_child(tree);
-        self.file.trees.push(WrittenTree {
-            name,
-            variables: Vec::new(),
-            root,
-            events: Vec::new(),
-        });
+        self.file.trees.push(WrittenTree { name, variables: Vec::new(), root, events: Vec::new() });
     }
 
     fn only_child(&mut self, parent: Xml) -> Option<Element> {
         let children = self.children(parent);
         if let Some(&second) = children.get(1) {
-            let message = format!(
-                "`<{}>` holds one node: put several in a `<Sequence>`",
-                self.tag(parent)
-            );
+            let message = format!("`<{}>` holds one node: put several in a `<Sequence>`", self.tag(parent));
             self.report.error(self.tag(second).span, message);
         }
         Some(self.element(*children.first()?, 0))
@@ -188,13 +138,10 @@ impl Reader<'_> {
     fn addition(&mut self, section: Xml, trees: &HashMap<String, usize>) -> Option<()> {
         let owner = format!("`<{}>`", self.tag(section));
         let mut attributes = self.attributes(section);
-        let tree = attributes
-            .require("tree", &owner, self.report)?
-            .word("a tree's name", self.report)?;
+        let tree = attributes.require("tree", &owner, self.report)?.word("a tree's name", self.report)?;
         attributes.finish(&owner, self.report);
         let Some(&index) = trees.get(&tree.text) else {
-            self.report
-                .error(tree.span.clone(), format!("this file has no tree `{tree}`"));
+            self.report.error(tree.span.clone(), format!("this file has no tree `{tree}`"));
             return None;
         };
         for item in self.children(section) {
@@ -216,18 +163,11 @@ impl Reader<'_> {
                     let priority = attributes.take("priority");
                     attributes.finish("`<Event>`", self.report);
                     match self.only_child(item) {
-                        Some(root) => self.file.trees[index].events.push(WrittenEvent {
-                            name,
-                            priority,
-                            root,
-                        }),
+                        Some(root) => self.file.trees[index].events.push(WrittenEvent { name, priority, root }),
                         None => self.report.error(tag.span, "`<Event>` needs a node"),
                     }
                 }
-                _ => self.report.error(
-                    tag.span.clone(),
-                    format!("`<{tag}>` cannot stand in {owner}"),
-                ),
+                _ => self.report.error(tag.span.clone(), format!("`<{tag}>` cannot stand in {owner}")),
             }
         }
         Some(())
@@ -252,26 +192,16 @@ impl Reader<'_> {
     /// The earliest version 3 files remap a subtree's port with an element.
     fn remap(&mut self, remap: Xml) -> Option<Entry> {
         let mut attributes = self.attributes(remap);
-        let inner = attributes
-            .require("internal", "`<remap>`", self.report)?
-            .word("a name", self.report)?;
-        let outer = attributes
-            .require("external", "`<remap>`", self.report)?
-            .word("a name", self.report)?;
+        let inner = attributes.require("internal", "`<remap>`", self.report)?.word("a name", self.report)?;
+        let outer = attributes.require("external", "`<remap>`", self.report)?.word("a name", self.report)?;
         attributes.finish("`<remap>`", self.report);
-        Some((
-            inner,
-            Data::scalar(Value::Text(format!("{{{outer}}}")), outer.span),
-        ))
+        Some((inner, Data::scalar(Value::Text(format!("{{{outer}}}")), outer.span)))
     }
 
     fn childless(&mut self, xml: Xml) -> Element {
         let mut ty = self.tag(xml);
         let mut attributes = self.attributes(xml);
-        let is_explicit = matches!(
-            ty.text.as_str(),
-            "Action" | "Condition" | "Decorator" | "Control"
-        );
+        let is_explicit = matches!(ty.text.as_str(), "Action" | "Condition" | "Decorator" | "Control");
         if is_explicit {
             let id = attributes.require("ID", &format!("`<{ty}>`"), self.report);
             match id.and_then(|id| id.word("a node's type", self.report)) {
@@ -279,9 +209,7 @@ impl Reader<'_> {
                 None => return Element::stand_in(&ty.span),
             }
         }
-        let name = attributes
-            .take("name")
-            .filter(|name| name.text().is_none_or(|text| !text.trim().is_empty()));
+        let name = attributes.take("name").filter(|name| name.text().is_none_or(|text| !text.trim().is_empty()));
         let name = name.and_then(|name| name.word("a name", self.report));
         let mut entries = Vec::new();
         for (key, mut data) in attributes.entries {
@@ -295,9 +223,7 @@ impl Reader<'_> {
                         self.report.error(key.span, message);
                     }
                 }
-                "_description" | "_uid" | "_fullpath" | "_fullPath" => {
-                    self.file.note_remark(&key.span)
-                }
+                "_description" | "_uid" | "_fullpath" | "_fullPath" => self.file.note_remark(&key.span),
                 _ => {
                     // Either is the variable of the port's own name. After `json:`, `=` is text.
                     if text == Some("{=}") || (text == Some("=") && data.span.bytes.len() == 1) {
@@ -307,14 +233,7 @@ impl Reader<'_> {
                 }
             }
         }
-        Element {
-            ty,
-            name,
-            entries,
-            children: Vec::new(),
-            dialect: self.dialect,
-            is_explicit,
-        }
+        Element { ty, name, entries, children: Vec::new(), dialect: self.dialect, is_explicit }
     }
 
     pub(super) fn tag(&self, xml: Xml) -> Word {
@@ -330,25 +249,14 @@ impl Reader<'_> {
             .children()
             .filter(Xml::is_text)
             .filter(|text| text.text().is_some_and(|text| !text.trim().is_empty()));
-        let is_node = |text: &Xml| {
-            text.text()
-                .is_some_and(|text| text.contains("/>") && text.contains(char::is_alphanumeric))
-        };
+        let is_node =
+            |text: &Xml| text.text().is_some_and(|text| text.contains("/>") && text.contains(char::is_alphanumeric));
         if let Some(text) = strays.min_by_key(|text| !is_node(text)) {
             let range = text.range();
             let blanks = self.source.text[range.clone()].find(|c: char| !c.is_whitespace());
-            let span = self
-                .source
-                .span(range.start + blanks.unwrap_or(0)..range.end);
-            let message = format!(
-                "text cannot stand in `<{}>`: remove it, or make it a comment",
-                self.tag(parent)
-            );
-            if is_node(&text) {
-                self.report.error(span, message)
-            } else {
-                self.report.warning(span, message)
-            }
+            let span = self.source.span(range.start + blanks.unwrap_or(0)..range.end);
+            let message = format!("text cannot stand in `<{}>`: remove it, or make it a comment", self.tag(parent));
+            if is_node(&text) { self.report.error(span, message) } else { self.report.warning(span, message) }
         }
         parent.children().filter(Xml::is_element).collect()
     }
@@ -373,10 +281,7 @@ impl Reader<'_> {
 
     /// Text, or after `json:` any value.
     fn value(&mut self, text: &str, span: Span) -> Data {
-        match text
-            .strip_prefix("json:")
-            .map(|json| json::parse_at(json, &|_| span.clone(), self.budget))
-        {
+        match text.strip_prefix("json:").map(|json| json::parse_at(json, &|_| span.clone(), self.budget)) {
             Some(Ok((data, _))) => return data,
             Some(Err((span, message))) => self.report.error(span, message),
             None => {}

@@ -37,8 +37,7 @@ impl Reader<'_> {
                 match key.text.as_str() {
                     "description" => node.description = default.to_value().to_string(),
                     _ => node.fields.push(Field {
-                        default: Some(default.to_value())
-                            .filter(|value| value.as_text() != Some("")),
+                        default: Some(default.to_value()).filter(|value| value.as_text() != Some("")),
                         ..Field::typed(key.text, "", Access::Input)
                     }),
                 }
@@ -47,10 +46,7 @@ impl Reader<'_> {
                 self.part(part, &mut node);
             }
             if node.fields.len() > MAX_FIELDS {
-                self.report.error(
-                    tag.span,
-                    format!("too many ports: the limit is {MAX_FIELDS}"),
-                );
+                self.report.error(tag.span, format!("too many ports: the limit is {MAX_FIELDS}"));
             } else if tag.text.starts_with("SubTree") {
                 if !node.fields.is_empty() {
                     self.file.note_remark(&tag.span);
@@ -80,26 +76,18 @@ impl Reader<'_> {
                 return;
             }
             _ => {
-                let message = format!(
-                    "`<{tag}>` is no port: use `input_port`, `output_port` or `inout_port`"
-                );
+                let message = format!("`<{tag}>` is no port: use `input_port`, `output_port` or `inout_port`");
                 return self.report.warning(tag.span, message);
             }
         };
         let mut attributes = self.attributes(part);
-        let name = attributes
-            .take("label")
-            .or_else(|| attributes.require("name", "a port", self.report));
+        let name = attributes.take("label").or_else(|| attributes.require("name", "a port", self.report));
         let Some(name) = name.and_then(|name| name.word("a name", self.report)) else {
             return;
         };
         let ty = attributes.take("type").filter(|ty| ty.text() != Some(""));
-        let ty = ty
-            .and_then(|ty| ty.word("a type", self.report))
-            .map(|ty| ty.text);
-        let description = attributes
-            .take("description")
-            .map(|text| text.to_value().to_string());
+        let ty = ty.and_then(|ty| ty.word("a type", self.report)).map(|ty| ty.text);
+        let description = attributes.take("description").map(|text| text.to_value().to_string());
         let default = attributes.take("default").map(|data| data.to_value());
         node.fields.push(Field {
             default: default.filter(|value| *value != Value::Text(String::new())),

@@ -17,10 +17,7 @@ const MASK: char = '\x7F';
 /// Strict XML refuses `<!------>`, a declaration after an empty line, and `a="b && c"`, and real
 /// files have them all.
 /// This also counts tags and attributes, before the parser spends memory on them.
-pub(super) fn prepare(
-    source: &Arc<Source>,
-    budget: &mut Budget,
-) -> Result<(String, Option<Span>), Fault> {
+pub(super) fn prepare(source: &Arc<Source>, budget: &mut Budget) -> Result<(String, Option<Span>), Fault> {
     let text = &source.text;
     let mut prepared = String::with_capacity(text.len());
     let mut comment = None;
@@ -31,12 +28,9 @@ pub(super) fn prepare(
         let rest = &text[start..];
         let here = |length: usize| source.span(start..start + length);
         let through = |open: &str, close: &str| {
-            let inner = rest[open.len()..].find(close).ok_or_else(|| {
-                (
-                    here(open.len()),
-                    format!("this is not XML: `{close}` never closes this"),
-                )
-            })?;
+            let inner = rest[open.len()..]
+                .find(close)
+                .ok_or_else(|| (here(open.len()), format!("this is not XML: `{close}` never closes this")))?;
             Ok::<_, Fault>(open.len() + inner + close.len())
         };
         let (length, is_blanked) = if rest.starts_with("<!--") {
@@ -50,28 +44,18 @@ pub(super) fn prepare(
             let (length, attributes) = measure_tag(rest);
             let tag = &rest[..length];
             if tag.starts_with("<!") && tag.contains('[') {
-                let message =
-                    "entities and other DTD declarations are not supported: remove the DOCTYPE";
+                let message = "entities and other DTD declarations are not supported: remove the DOCTYPE";
                 return Err((here(9), message.to_owned()));
             }
             namespaces += tag.matches("xmlns").count();
             if attributes > MAX_ATTRIBUTES || namespaces > MAX_ATTRIBUTES {
-                return Err((
-                    here(1),
-                    format!("too many attributes: the limit is {MAX_ATTRIBUTES}"),
-                ));
+                return Err((here(1), format!("too many attributes: the limit is {MAX_ATTRIBUTES}")));
             }
-            budget
-                .spend(1 + attributes, 0)
-                .map_err(|message| (here(1), message))?;
+            budget.spend(1 + attributes, 0).map_err(|message| (here(1), message))?;
             (length, tag.starts_with("<!DOCTYPE"))
         };
         if is_blanked {
-            prepared.extend(
-                rest.bytes()
-                    .take(length)
-                    .map(|byte| if byte == b'\n' { '\n' } else { ' ' }),
-            );
+            prepared.extend(rest.bytes().take(length).map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
         } else if rest.starts_with("<!") {
             prepared.push_str(&rest[..length]);
         } else {
@@ -87,19 +71,14 @@ fn mask_values(tag: &str, prepared: &mut String) {
     let mut quote = None;
     for (at, c) in tag.char_indices() {
         let begins_reference = || {
-            let name =
-                tag[at + 1..].trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#');
+            let name = tag[at + 1..].trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#');
             name.starts_with(';')
         };
         match (quote, c) {
             (None, '"' | '\'') => quote = Some(c),
             _ if quote == Some(c) => quote = None,
             // A `<` after a line's end is more likely the next tag, after a lost quote.
-            (Some(_), '<')
-                if !tag[..at]
-                    .trim_end_matches([' ', '\t'])
-                    .ends_with(['\n', '>']) =>
-            {
+            (Some(_), '<') if !tag[..at].trim_end_matches([' ', '\t']).ends_with(['\n', '>']) => {
                 prepared.push(MASK);
                 continue;
             }
@@ -115,20 +94,8 @@ fn mask_values(tag: &str, prepared: &mut String) {
 
 /// An attribute's value with its masked characters put back.
 pub(super) fn unmasked(value: &str, prepared: &str, written: &str) -> String {
-    let mut masked = prepared
-        .chars()
-        .zip(written.chars())
-        .filter(|&(c, _)| c == MASK);
-    value
-        .chars()
-        .map(|c| {
-            if c == MASK {
-                masked.next().map_or(c, |(_, written)| written)
-            } else {
-                c
-            }
-        })
-        .collect()
+    let mut masked = prepared.chars().zip(written.chars()).filter(|&(c, _)| c == MASK);
+    value.chars().map(|c| if c == MASK { masked.next().map_or(c, |(_, written)| written) } else { c }).collect()
 }
 
 /// The length of the tag that `text` begins with, and how many attributes it has.
@@ -154,20 +121,14 @@ pub(super) fn parse<'a>(prepared: &'a str, source: &Arc<Source>) -> Result<Docum
             Error::NoRootNode => return (source.span(0..0), super::EMPTY.to_owned()),
             Error::UnclosedRootNode | Error::UnexpectedEndOfStream => prepared.trim_end().len(),
             _ => {
-                let lines = prepared
-                    .split_inclusive('\n')
-                    .take(position.row as usize - 1);
+                let lines = prepared.split_inclusive('\n').take(position.row as usize - 1);
                 let line_start: usize = lines.map(str::len).sum();
-                let columns = prepared[line_start..]
-                    .chars()
-                    .take(position.col as usize - 1);
+                let columns = prepared[line_start..].chars().take(position.col as usize - 1);
                 line_start + columns.map(char::len_utf8).sum::<usize>()
             }
         };
         let help = match (&error, prepared[at..].chars().next()) {
-            (Error::MalformedEntityReference(_) | Error::UnknownEntityReference(..), _) => {
-                "; write `&` as `&amp;`"
-            }
+            (Error::MalformedEntityReference(_) | Error::UnknownEntityReference(..), _) => "; write `&` as `&amp;`",
             (Error::InvalidChar(..) | Error::InvalidAttributeValue(_), Some('<')) => {
                 "; is a quote missing before this?"
             }
@@ -175,9 +136,6 @@ pub(super) fn parse<'a>(prepared: &'a str, source: &Arc<Source>) -> Result<Docum
             _ => "",
         };
         let cause = error.to_string().replace(&format!(" at {position}"), "");
-        (
-            source.span(at..at),
-            format!("this is not XML: {cause}{help}"),
-        )
+        (source.span(at..at), format!("this is not XML: {cause}{help}"))
     })
 }

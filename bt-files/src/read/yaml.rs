@@ -39,12 +39,8 @@ struct Builder<'a> {
 }
 
 /// Returns the file's value and its first comment.
-pub(super) fn parse(
-    source: &Arc<Source>,
-    budget: &mut Budget,
-) -> Result<(Data, Option<Span>), Fault> {
-    super::refuse_many_values(&source.text, budget)
-        .map_err(|message| (source.span(0..0), message))?;
+pub(super) fn parse(source: &Arc<Source>, budget: &mut Budget) -> Result<(Data, Option<Span>), Fault> {
+    super::refuse_many_values(&source.text, budget).map_err(|message| (source.span(0..0), message))?;
     let mut builder = Builder {
         source,
         budget,
@@ -56,15 +52,10 @@ pub(super) fn parse(
     };
     for event in Parser::new_from_str(&source.text) {
         let (event, place) = event.map_err(|error| syntax_error(source, &error))?;
-        builder.accept(
-            event,
-            source.span(byte(source, place.start)..byte(source, place.end)),
-        )?;
+        builder.accept(event, source.span(byte(source, place.start)..byte(source, place.end)))?;
     }
     builder.look_for_comment(source.text.len());
-    let document = builder
-        .document
-        .ok_or_else(|| (source.span(0..0), super::EMPTY.to_owned()))?;
+    let document = builder.document.ok_or_else(|| (source.span(0..0), super::EMPTY.to_owned()))?;
     Ok((document, builder.comment))
 }
 
@@ -78,21 +69,11 @@ fn syntax_error(source: &Arc<Source>, error: &ScanError) -> Fault {
     if error.info().contains("recursion limit") {
         return (span, too_deep());
     }
-    let line = source.text[span.line_start()..]
-        .lines()
-        .next()
-        .unwrap_or_default();
+    let line = source.text[span.line_start()..].lines().next().unwrap_or_default();
     let help = if line.trim_start_matches([' ', '-']).starts_with('\t') {
         "; indent with spaces, not tabs"
-    } else if let Some(blank) = source
-        .text
-        .find('\u{A0}')
-        .filter(|&blank| blank < at + line.len())
-    {
-        let message = format!(
-            "this is not YAML: {}; this is a no-break space, so type a plain one",
-            error.info()
-        );
+    } else if let Some(blank) = source.text.find('\u{A0}').filter(|&blank| blank < at + line.len()) {
+        let message = format!("this is not YAML: {}; this is a no-break space, so type a plain one", error.info());
         return (source.span(blank..blank + 2), message);
     } else if line.contains(": {") {
         "; text that begins with `{` needs quotes"
@@ -121,11 +102,7 @@ impl Builder<'_> {
                     "false" | "False" | "FALSE" => Value::Boolean(false),
                     text => Value::number_or_text(text),
                 };
-                let size = Size {
-                    values: 1,
-                    bytes: text.len(),
-                    depth: 0,
-                };
+                let size = Size { values: 1, bytes: text.len(), depth: 0 };
                 self.add(Data::scalar(value, span), size, anchor)
             }
             Event::SequenceStart(anchor, tag) | Event::MappingStart(anchor, tag) => {
@@ -133,17 +110,8 @@ impl Builder<'_> {
                 if self.open.len() >= MAX_DATA_DEPTH {
                     return Err((span, too_deep()));
                 }
-                let size = Size {
-                    values: 1,
-                    bytes: 0,
-                    depth: 1,
-                };
-                self.open.push(Open {
-                    items: Vec::new(),
-                    span,
-                    anchor,
-                    size,
-                });
+                let size = Size { values: 1, bytes: 0, depth: 1 };
+                self.open.push(Open { items: Vec::new(), span, anchor, size });
                 Ok(())
             }
             Event::SequenceEnd | Event::MappingEnd => {
@@ -158,21 +126,11 @@ impl Builder<'_> {
                 } else {
                     Shape::Map(entries(open.items)?)
                 };
-                self.add(
-                    Data {
-                        shape,
-                        span: open.span,
-                    },
-                    open.size,
-                    open.anchor,
-                )
+                self.add(Data { shape, span: open.span }, open.size, open.anchor)
             }
             Event::Alias(anchor) => {
                 let Some((data, size)) = self.anchors.get(&anchor) else {
-                    return Err((
-                        span,
-                        "this alias is inside the value that it stands for".to_owned(),
-                    ));
+                    return Err((span, "this alias is inside the value that it stands for".to_owned()));
                 };
                 if self.open.len() + size.depth > MAX_DATA_DEPTH {
                     return Err((span, too_deep()));
@@ -201,13 +159,8 @@ impl Builder<'_> {
 
     fn add(&mut self, data: Data, size: Size, anchor: usize) -> Result<(), Fault> {
         // A map's keys are free, as in JSON.
-        let is_key = self
-            .open
-            .last()
-            .is_some_and(|open| open.items.len() % 2 == 0);
-        self.budget
-            .spend(usize::from(!is_key), 0)
-            .map_err(|message| (data.span.clone(), message))?;
+        let is_key = self.open.last().is_some_and(|open| open.items.len() % 2 == 0);
+        self.budget.spend(usize::from(!is_key), 0).map_err(|message| (data.span.clone(), message))?;
         if anchor != 0 {
             pay_for_copy(self.budget, size, &data.span)?;
             self.anchors.insert(anchor, (data.clone(), size));
@@ -231,11 +184,7 @@ impl Builder<'_> {
 
     fn look_for_comment(&mut self, until: usize) {
         if self.comment.is_none() {
-            let gap = self
-                .source
-                .text
-                .get(self.scanned..until)
-                .unwrap_or_default();
+            let gap = self.source.text.get(self.scanned..until).unwrap_or_default();
             let at = gap.find('#').map(|at| self.scanned + at);
             self.comment = at.map(|at| self.source.span(at..at + 1));
         }
@@ -257,12 +206,9 @@ fn quoted_length(text: &str) -> usize {
 }
 
 fn pay_for_copy(budget: &mut Budget, size: Size, span: &Span) -> Result<(), Fault> {
-    budget.spend(size.values, size.bytes).map_err(|message| {
-        (
-            span.clone(),
-            format!("with its aliases expanded, this file is {message}"),
-        )
-    })
+    budget
+        .spend(size.values, size.bytes)
+        .map_err(|message| (span.clone(), format!("with its aliases expanded, this file is {message}")))
 }
 
 /// Whether the tag makes a scalar text. Only YAML's own tags are known.
@@ -270,15 +216,8 @@ fn is_text(tag: Option<&Tag>, span: &Span) -> Result<bool, Fault> {
     let Some(tag) = tag else { return Ok(false) };
     match tag.suffix.as_str() {
         "str" if tag.is_yaml_core_schema() => Ok(true),
-        "int" | "float" | "bool" | "null" | "seq" | "map" | "merge"
-            if tag.is_yaml_core_schema() =>
-        {
-            Ok(false)
-        }
-        name => Err((
-            span.clone(),
-            format!("the YAML tag `!{name}` is not supported: remove it"),
-        )),
+        "int" | "float" | "bool" | "null" | "seq" | "map" | "merge" if tag.is_yaml_core_schema() => Ok(false),
+        name => Err((span.clone(), format!("the YAML tag `!{name}` is not supported: remove it"))),
     }
 }
 
@@ -301,10 +240,7 @@ fn entries(items: Vec<Data>) -> Result<Vec<Entry>, Fault> {
             let Shape::Map(more) = data.shape else {
                 return Err((data.span, "`<<` merges maps, and this is none".to_owned()));
             };
-            entries.extend(
-                more.into_iter()
-                    .filter(|(key, _)| keys.insert(key.text.clone())),
-            );
+            entries.extend(more.into_iter().filter(|(key, _)| keys.insert(key.text.clone())));
         }
     }
     Ok(entries)

@@ -8,8 +8,8 @@ use crate::lower::cpp_words::CPP_BUILTINS;
 use crate::lower::words::{BUILTINS, builtin};
 use crate::suggest::did_you_mean;
 use crate::{
-    Access, Catalogue, EventType, Expr, Field, Format, Kind, Node, NodeType, Pattern, Report, Role,
-    Type, UserNode, Word, fold, same_name,
+    Access, Catalogue, EventType, Expr, Field, Format, Kind, Node, NodeType, Pattern, Report, Role, Type, UserNode,
+    Word, fold, same_name,
 };
 
 /// Finds items by their name, or else by another spelling of it.
@@ -17,21 +17,12 @@ struct Index<'a, T>(HashMap<String, &'a T>, HashMap<String, &'a T>);
 
 impl<'a, T> Index<'a, T> {
     fn new(items: &'a [T], name: fn(&T) -> &String) -> Self {
-        let by = |key: fn(&str) -> String| {
-            items
-                .iter()
-                .rev()
-                .map(|item| (key(name(item)), item))
-                .collect()
-        };
+        let by = |key: fn(&str) -> String| items.iter().rev().map(|item| (key(name(item)), item)).collect();
         Self(by(str::to_owned), by(fold))
     }
 
     fn get(&self, name: &str) -> Option<&'a T> {
-        self.0
-            .get(name)
-            .or_else(|| self.1.get(&fold(name)))
-            .copied()
+        self.0.get(name).or_else(|| self.1.get(&fold(name))).copied()
     }
 }
 
@@ -54,12 +45,7 @@ pub(super) struct Uses<'a> {
 impl<'a> Known<'a> {
     pub(super) fn new(catalogue: &'a Catalogue, is_complete: bool) -> Self {
         let nodes = Index::new(&catalogue.nodes, |node| &node.name);
-        Self {
-            catalogue,
-            is_complete,
-            nodes,
-            events: Index::new(&catalogue.events, |event| &event.name),
-        }
+        Self { catalogue, is_complete, nodes, events: Index::new(&catalogue.events, |event| &event.name) }
     }
 
     fn unknown<'b>(
@@ -77,11 +63,7 @@ impl<'a> Known<'a> {
     }
 
     fn fault(&self, at: &Word, message: String, report: &mut Report) {
-        if self.is_complete {
-            report.error(at.span.clone(), message)
-        } else {
-            report.warning(at.span.clone(), message)
-        }
+        if self.is_complete { report.error(at.span.clone(), message) } else { report.warning(at.span.clone(), message) }
     }
 
     fn node(&self, node: &Node, user: &UserNode, report: &mut Report) -> Option<&'a NodeType> {
@@ -107,16 +89,8 @@ impl<'a> Known<'a> {
         if let Some(fault) = fault {
             self.fault(ty, format!("`{ty}` {fault}"), report);
         }
-        let is_given = |field: &&Field| {
-            user.settings
-                .iter()
-                .any(|setting| same_name(&setting.key.text, &field.name))
-        };
-        let missing: Vec<_> = known
-            .fields
-            .iter()
-            .filter(|field| field.required && !is_given(field))
-            .collect();
+        let is_given = |field: &&Field| user.settings.iter().any(|setting| same_name(&setting.key.text, &field.name));
+        let missing: Vec<_> = known.fields.iter().filter(|field| field.required && !is_given(field)).collect();
         let is_a_slip = |field: &Field| {
             user.settings.iter().any(|setting| {
                 known.field(&setting.key.text).is_none()
@@ -129,50 +103,24 @@ impl<'a> Known<'a> {
         Some(known)
     }
 
-    fn setting(
-        &self,
-        node: &'a NodeType,
-        key: &Word,
-        value: &Expr,
-        report: &mut Report,
-    ) -> Option<&'a Field> {
+    fn setting(&self, node: &'a NodeType, key: &Word, value: &Expr, report: &mut Report) -> Option<&'a Field> {
         let Some(field) = node.field(&key.text) else {
             let names = node.fields.iter().map(|field| field.name.as_str());
             let takes = names.clone().take(20).collect::<Vec<_>>().join("`, `");
-            let help = if takes.is_empty() {
-                ": it takes none".to_owned()
-            } else {
-                format!(": it takes `{takes}`")
-            };
-            self.unknown(
-                key,
-                &format!("`{}` has no setting or port `{key}`", node.name),
-                names,
-                &help,
-                report,
-            );
+            let help = if takes.is_empty() { ": it takes none".to_owned() } else { format!(": it takes `{takes}`") };
+            self.unknown(key, &format!("`{}` has no setting or port `{key}`", node.name), names, &help, report);
             return None;
         };
         let is_written = matches!(field.access, Access::Output | Access::InOut);
         let fault = match value {
             Expr::Variable(_) => None,
             // C++ nodes often read such a port without ever writing it.
-            Expr::Constant(..)
-                if field.access == Access::InOut && self.catalogue.may_lack_events =>
-            {
-                None
-            }
-            _ if is_written => Some(format!(
-                "`{}` writes to `{key}`, so give it a variable in braces",
-                node.name
-            )),
+            Expr::Constant(..) if field.access == Access::InOut && self.catalogue.may_lack_events => None,
+            _ if is_written => Some(format!("`{}` writes to `{key}`, so give it a variable in braces", node.name)),
             Expr::Constant(value, _) => {
                 let converted = value.to_type(&field.ty);
-                let in_range = converted.and_then(|value| {
-                    field
-                        .range
-                        .map_or(Ok(()), |range| value.check_range(&field.ty, range))
-                });
+                let in_range =
+                    converted.and_then(|value| field.range.map_or(Ok(()), |range| value.check_range(&field.ty, range)));
                 in_range.err().map(|message| format!("`{key}`: {message}"))
             }
             _ => None,
@@ -187,18 +135,8 @@ impl<'a> Known<'a> {
         let mut types = HashMap::new();
         let Some(event) = self.events.get(&name.text) else {
             if !self.catalogue.may_lack_events {
-                let names = self
-                    .catalogue
-                    .events
-                    .iter()
-                    .map(|event| event.name.as_str());
-                self.unknown(
-                    name,
-                    &format!("there is no event `{name}`"),
-                    names,
-                    "",
-                    report,
-                );
+                let names = self.catalogue.events.iter().map(|event| event.name.as_str());
+                self.unknown(name, &format!("there is no event `{name}`"), names, "", report);
             }
             return types;
         };
@@ -207,13 +145,7 @@ impl<'a> Known<'a> {
                 types.insert(field.text.clone(), known.ty.clone());
             } else {
                 let names = event.fields.iter().map(|field| field.name.as_str());
-                self.unknown(
-                    field,
-                    &format!("the event `{name}` has no field `{field}`"),
-                    names,
-                    "",
-                    report,
-                );
+                self.unknown(field, &format!("the event `{name}` has no field `{field}`"), names, "", report);
             }
         }
         types
@@ -227,13 +159,10 @@ fn is_xml(word: &Word) -> bool {
 
 /// The built-in types that the file could have meant.
 fn own_words<'a>(ty: &Word, has_children: bool) -> impl Iterator<Item = &'a str> + use<'a> {
-    let theirs = CPP_BUILTINS
-        .iter()
-        .map(|builtin| (builtin.name, builtin.arity));
+    let theirs = CPP_BUILTINS.iter().map(|builtin| (builtin.name, builtin.arity));
     let theirs = theirs.take(if is_xml(ty) { usize::MAX } else { 0 });
     let all = theirs.chain(BUILTINS.iter().map(|builtin| (builtin.word, builtin.arity)));
-    all.filter(move |(_, arity)| (*arity != bt_model::Arity::Leaf) == has_children)
-        .map(|(word, _)| word)
+    all.filter(move |(_, arity)| (*arity != bt_model::Arity::Leaf) == has_children).map(|(word, _)| word)
 }
 
 fn foreign_word(ty: &Word) -> Option<String> {
@@ -248,45 +177,31 @@ fn foreign_word(ty: &Word) -> Option<String> {
 /// that one's keys.
 fn doubt(user: &UserNode, is_parent: bool, report: &mut Report) {
     let ty = &user.ty;
-    let has_key = |keys: &&[&str]| {
-        user.settings
-            .iter()
-            .any(|setting| keys.contains(&setting.key.text.as_str()))
-    };
+    let has_key = |keys: &&[&str]| user.settings.iter().any(|setting| keys.contains(&setting.key.text.as_str()));
     let help = if is_parent {
         did_you_mean(&ty.text, own_words(ty, true), report).or_else(|| foreign_word(ty))
     } else {
-        let alike = BUILTINS
-            .iter()
-            .filter(|builtin| !builtin.needs.is_empty() && builtin.needs.iter().all(has_key));
+        let alike = BUILTINS.iter().filter(|builtin| !builtin.needs.is_empty() && builtin.needs.iter().all(has_key));
         did_you_mean(&ty.text, alike.map(|builtin| builtin.word), report)
     };
     // Only `user.` before it makes one of our very words the user's.
     if let Some(help) = help.filter(|_| builtin(&ty.text).is_none()) {
-        report.warning(
-            ty.span.clone(),
-            format!("`{ty}` is taken for a node of your own{help}"),
-        );
+        report.warning(ty.span.clone(), format!("`{ty}` is taken for a node of your own{help}"));
     }
 }
 
 pub(super) fn check<'a>(root: &Node, known: Option<&Known<'a>>, report: &mut Report) -> Uses<'a> {
-    let mut found = Uses {
-        variables: Vec::new(),
-        event_fields: Vec::new(),
-    };
+    let mut found = Uses { variables: Vec::new(), event_fields: Vec::new() };
     for node in root.walk() {
         match (&node.kind, known) {
             (Kind::Leaf(user) | Kind::Custom(user), _) => {
-                let node_type =
-                    known.and_then(|known| Some((known, known.node(node, user, report)?)));
+                let node_type = known.and_then(|known| Some((known, known.node(node, user, report)?)));
                 if known.is_none() {
                     doubt(user, !node.children.is_empty(), report);
                 }
                 for setting in &user.settings {
-                    let field = node_type.and_then(|(known, ty)| {
-                        known.setting(ty, &setting.key, &setting.value, report)
-                    });
+                    let field =
+                        node_type.and_then(|(known, ty)| known.setting(ty, &setting.key, &setting.value, report));
                     if let Expr::Variable(name) = &setting.value {
                         found.variables.push((name.clone(), field));
                     }

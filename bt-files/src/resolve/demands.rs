@@ -29,19 +29,12 @@ pub(crate) enum Relation {
 impl Relation {
     /// Whether the operand is an item of a list, or a piece of a string.
     pub(crate) fn takes_item(self) -> bool {
-        matches!(
-            self,
-            Self::Compare(Comparison::Contains)
-                | Self::Modify(Operation::Append | Operation::Remove)
-        )
+        matches!(self, Self::Compare(Comparison::Contains) | Self::Modify(Operation::Append | Operation::Remove))
     }
 
     /// Whether it holds between an optional and what the optional holds.
     pub(crate) fn sees_through_optional(self) -> bool {
-        matches!(
-            self,
-            Self::Set | Self::Compare(Comparison::Equal | Comparison::NotEqual)
-        )
+        matches!(self, Self::Set | Self::Compare(Comparison::Equal | Comparison::NotEqual))
     }
 }
 
@@ -67,17 +60,9 @@ pub(crate) fn for_each(root: &mut crate::Node, visit: Visit) {
     let mut pending = Vec::new();
     if let Kind::Events(arms) = &mut root.kind {
         for (index, arm) in arms.iter_mut().enumerate() {
-            of_number(&mut arm.priority, Type::Integer, &mut |demand| {
-                visit(Some(index), demand)
-            });
+            of_number(&mut arm.priority, Type::Integer, &mut |demand| visit(Some(index), demand));
         }
-        pending.extend(
-            root.children
-                .iter_mut()
-                .enumerate()
-                .rev()
-                .map(|(index, child)| (index.checked_sub(1), child)),
-        );
+        pending.extend(root.children.iter_mut().enumerate().rev().map(|(index, child)| (index.checked_sub(1), child)));
     } else {
         pending.push((None, root));
     }
@@ -93,29 +78,19 @@ fn of_kind(kind: &mut Kind, visit: &mut dyn FnMut(Demand)) {
         Kind::If { conditions, .. } => conditions.iter_mut().for_each(|test| of_test(test, visit)),
         Kind::Action(effect) | Kind::Finally(effect) => match effect {
             Effect::Set(_, toggled @ Expr::Not(_)) => of_test(toggled, visit),
-            Effect::Set(name, value) => {
-                visit(Demand::Pair(Subject::Variable(name), Relation::Set, value))
+            Effect::Set(name, value) => visit(Demand::Pair(Subject::Variable(name), Relation::Set, value)),
+            Effect::Modify(name, how, value) => {
+                visit(Demand::Pair(Subject::Variable(name), Relation::Modify(*how), value))
             }
-            Effect::Modify(name, how, value) => visit(Demand::Pair(
-                Subject::Variable(name),
-                Relation::Modify(*how),
-                value,
-            )),
             Effect::Log(..) | Effect::Clear(_) => {}
         },
-        Kind::Wait(time) | Kind::Timeout(time) | Kind::Cooldown(time) => {
-            of_number(time, Type::Duration, visit)
-        }
+        Kind::Wait(time) | Kind::Timeout(time) | Kind::Cooldown(time) => of_number(time, Type::Duration, visit),
         Kind::Chance(probability) => of_number(probability, Type::Number, visit),
         Kind::Passes(_, Some(count)) => of_number(count, Type::Integer, visit),
-        Kind::Random {
-            weights: Some(weights),
-        } => weights
-            .iter_mut()
-            .for_each(|weight| of_number(weight, Type::Integer, visit)),
-        Kind::Utility { scores, .. } => scores
-            .iter_mut()
-            .for_each(|score| of_number(score, Type::Number, visit)),
+        Kind::Random { weights: Some(weights) } => {
+            weights.iter_mut().for_each(|weight| of_number(weight, Type::Integer, visit))
+        }
+        Kind::Utility { scores, .. } => scores.iter_mut().for_each(|score| of_number(score, Type::Number, visit)),
         _ => {}
     }
 }

@@ -28,11 +28,7 @@ pub(crate) fn guess(value: &Value) -> Option<Type> {
         Value::Null => return None,
         _ if value.as_number().is_some() => Type::Number,
         _ if value.as_duration().is_some() => Type::Duration,
-        Value::Text(text)
-            if text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false") =>
-        {
-            Type::Boolean
-        }
+        Value::Text(text) if text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false") => Type::Boolean,
         _ => Type::String,
     })
 }
@@ -58,21 +54,10 @@ struct Evidence {
 
 /// Returns, for each variable, whether its type is certain: neither a `let` line nor a port will
 /// overrule it.
-pub(super) fn types(
-    tree: &mut Tree,
-    indices: &Indices,
-    uses: &Uses,
-    report: &mut Report,
-) -> Vec<bool> {
-    let Evidence {
-        hints,
-        peers,
-        is_optional,
-    } = gather(tree, indices, uses);
+pub(super) fn types(tree: &mut Tree, indices: &Indices, uses: &Uses, report: &mut Report) -> Vec<bool> {
+    let Evidence { hints, peers, is_optional } = gather(tree, indices, uses);
     let variables = &mut tree.variables;
-    let mut fresh: Vec<_> = (0..variables.len())
-        .filter(|&index| variables[index].ty.is_some())
-        .collect();
+    let mut fresh: Vec<_> = (0..variables.len()).filter(|&index| variables[index].ty.is_some()).collect();
     for (rank, hints) in hints.into_iter().enumerate() {
         let mut is_guessed = vec![false; variables.len()];
         for (index, ty) in hints {
@@ -83,9 +68,7 @@ pub(super) fn types(
                     fresh.push(index);
                 }
                 // Constants of two sorts are both text.
-                Some(first)
-                    if is_guessed[index] && *first != ty && !matches!(first, Type::List(_)) =>
-                {
+                Some(first) if is_guessed[index] && *first != ty && !matches!(first, Type::List(_)) => {
                     *first = Type::String
                 }
                 Some(_) => {}
@@ -109,10 +92,8 @@ pub(super) fn types(
         if let (Some(ty), Some(field)) = (&variable.ty, field)
             && !could_serve(ty, &field.ty)
         {
-            let message = format!(
-                "`{}` has the type `{}`, and `{}` has `{ty}`",
-                field.name, field.ty, variable.written
-            );
+            let message =
+                format!("`{}` has the type `{}`, and `{}` has `{ty}`", field.name, field.ty, variable.written);
             // BehaviorTree.CPP converts between the ports of one entry, so files do this on purpose.
             if variable.origin == Origin::Used {
                 report.warning(name.span.clone(), message)
@@ -123,10 +104,7 @@ pub(super) fn types(
     }
     for (index, variable) in variables.iter_mut().enumerate() {
         if is_optional[index] && variable.origin == Origin::Used && is_certain[index] {
-            variable.ty = variable
-                .ty
-                .take()
-                .map(|ty| Type::Optional(Box::new(ty.required().clone())));
+            variable.ty = variable.ty.take().map(|ty| Type::Optional(Box::new(ty.required().clone())));
         }
     }
     doubt_names(variables, report);
@@ -135,32 +113,19 @@ pub(super) fn types(
 
 fn gather(tree: &mut Tree, indices: &Indices, uses: &Uses) -> Evidence {
     let count = tree.variables.len();
-    let mut evidence = Evidence {
-        hints: Default::default(),
-        peers: vec![Vec::new(); count],
-        is_optional: vec![false; count],
-    };
-    let Evidence {
-        hints: [ports, settings, needs, guesses],
-        peers,
-        is_optional,
-    } = &mut evidence;
+    let mut evidence =
+        Evidence { hints: Default::default(), peers: vec![Vec::new(); count], is_optional: vec![false; count] };
+    let Evidence { hints: [ports, settings, needs, guesses], peers, is_optional } = &mut evidence;
     for (name, field) in &uses.variables {
         if let Some(field) = field
             && let Some(ty) = as_variable(&field.ty)
         {
-            let hints = if field.access == Access::Setting {
-                &mut *settings
-            } else {
-                &mut *ports
-            };
+            let hints = if field.access == Access::Setting { &mut *settings } else { &mut *ports };
             hints.push((indices[&name.text], ty));
         }
     }
     let defaults = tree.variables.iter().enumerate();
-    guesses.extend(
-        defaults.filter_map(|(index, variable)| Some((index, guess(variable.default.as_ref()?)?))),
-    );
+    guesses.extend(defaults.filter_map(|(index, variable)| Some((index, guess(variable.default.as_ref()?)?))));
     demands::for_each(&mut tree.root, &mut |event, demand| match demand {
         Demand::Is(Subject::Variable(name), ty) => needs.push((indices[&name.text], ty)),
         Demand::IsOptional(name) => is_optional[indices[&name.text]] = true,
@@ -169,29 +134,19 @@ fn gather(tree: &mut Tree, indices: &Indices, uses: &Uses) -> Evidence {
             let whole = |ty: Type| match relation {
                 _ if !relation.takes_item() => Some(ty),
                 // A string and a list of strings both take text.
-                _ if ty == Type::String
-                    && relation != Relation::Modify(crate::Operation::Remove) =>
-                {
-                    None
-                }
+                _ if ty == Type::String && relation != Relation::Modify(crate::Operation::Remove) => None,
                 _ => Some(Type::List(Box::new(ty))),
             };
             match operand {
                 Expr::Constant(Value::Null, _) => is_optional[index] = true,
-                Expr::Constant(value, _) => {
-                    guesses.extend(guess(value).and_then(whole).map(|ty| (index, ty)))
-                }
+                Expr::Constant(value, _) => guesses.extend(guess(value).and_then(whole).map(|ty| (index, ty))),
                 Expr::Variable(other) if !relation.takes_item() => {
                     peers[index].push(indices[&other.text]);
                     peers[indices[&other.text]].push(index);
                 }
                 Expr::EventField(field) => {
                     let ty = event.and_then(|event| uses.event_fields.get(event)?.get(&field.text));
-                    settings.extend(
-                        ty.and_then(as_variable)
-                            .and_then(whole)
-                            .map(|ty| (index, ty)),
-                    );
+                    settings.extend(ty.and_then(as_variable).and_then(whole).map(|ty| (index, ty)));
                 }
                 _ => {}
             }
@@ -203,30 +158,16 @@ fn gather(tree: &mut Tree, indices: &Indices, uses: &Uses) -> Evidence {
 
 /// A variable that is not declared, beside one that is and has nearly its name, is likely a slip.
 fn doubt_names(variables: &[Variable], report: &mut Report) {
-    let declared = variables
-        .iter()
-        .filter(|variable| variable.origin == Origin::Declared)
-        .take(200);
-    let declared: Vec<_> = declared
-        .map(|variable| variable.name.text.as_str())
-        .collect();
-    let used = variables
-        .iter()
-        .filter(|variable| variable.origin == Origin::Used && variable.default.is_none());
+    let declared = variables.iter().filter(|variable| variable.origin == Origin::Declared).take(200);
+    let declared: Vec<_> = declared.map(|variable| variable.name.text.as_str()).collect();
+    let used = variables.iter().filter(|variable| variable.origin == Origin::Used && variable.default.is_none());
     for variable in used.take(200) {
-        let scope = variable
-            .name
-            .text
-            .strip_suffix(&variable.written)
-            .unwrap_or_default();
+        let scope = variable.name.text.strip_suffix(&variable.written).unwrap_or_default();
         let beside = declared.iter().filter_map(|name| name.strip_prefix(scope));
         if variable.written.chars().count() > 2
             && let Some(help) = did_you_mean(&variable.written, beside, report)
         {
-            report.warning(
-                variable.name.span.clone(),
-                format!("`{}` is not declared{help}", variable.written),
-            );
+            report.warning(variable.name.span.clone(), format!("`{}` is not declared{help}", variable.written));
         }
     }
 }

@@ -10,9 +10,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::document::find_tree;
 use crate::model::text::join;
-use crate::{
-    Catalogue, Diagnostic, Document, Errors, Origin, Report, Span, Tree, Variable, Word, field_name,
-};
+use crate::{Catalogue, Diagnostic, Document, Errors, Origin, Report, Span, Tree, Variable, Word, field_name};
 use against::Known;
 pub(crate) use infer::guess;
 use inline::Inliner;
@@ -50,29 +48,15 @@ impl Document {
     /// # Errors
     ///
     /// Everything that is wrong with it, by the catalogue too if there is one.
-    pub fn resolve(
-        &self,
-        tree: Option<&str>,
-        catalogue: Option<&Catalogue>,
-    ) -> Result<Resolved, Errors> {
+    pub fn resolve(&self, tree: Option<&str>, catalogue: Option<&Catalogue>) -> Result<Resolved, Errors> {
         let mut report = Report::default();
         let known = catalogue.map(|catalogue| Known::new(catalogue, true));
         let index = self.choose(tree, &mut report);
-        let resolved = index.map(|index| {
-            finish(
-                Inliner::new(&self.trees).flatten(index, &mut report),
-                known.as_ref(),
-                &mut report,
-            )
-        });
+        let resolved = index
+            .map(|index| finish(Inliner::new(&self.trees).flatten(index, &mut report), known.as_ref(), &mut report));
         let warnings = Errors::sift(report, &self.files)?;
-        let (tree, indices) =
-            resolved.ok_or_else(|| Errors::one(self.whole(), "there is no tree to run"))?;
-        Ok(Resolved {
-            tree,
-            warnings,
-            indices,
-        })
+        let (tree, indices) = resolved.ok_or_else(|| Errors::one(self.whole(), "there is no tree to run"))?;
+        Ok(Resolved { tree, warnings, indices })
     }
 
     /// Checks every tree, and returns every warning, [`Self::warnings`] included.
@@ -84,29 +68,18 @@ impl Document {
     ///
     /// Everything that is wrong with a tree.
     pub fn check(&self, catalogue: Option<&Catalogue>) -> Result<Vec<Diagnostic>, Errors> {
-        let mut report = Report {
-            diagnostics: self.warnings.clone(),
-        };
+        let mut report = Report { diagnostics: self.warnings.clone() };
         if self.trees.is_empty() && self.catalogue.is_empty() {
             report.error(self.whole(), "there is no tree in this file");
         }
         let own = (!self.catalogue.nodes.is_empty()).then(|| Known::new(&self.catalogue, false));
-        let known = catalogue
-            .map(|catalogue| Known::new(catalogue, true))
-            .or(own);
+        let known = catalogue.map(|catalogue| Known::new(catalogue, true)).or(own);
         let mut inliner = Inliner::new(&self.trees);
-        let outermost: Vec<_> = self
-            .outermost()
-            .filter_map(|tree| inliner.index_of(&tree.name))
-            .collect();
+        let outermost: Vec<_> = self.outermost().filter_map(|tree| inliner.index_of(&tree.name)).collect();
         // What is still unvisited after the outermost trees is in a cycle.
         for index in outermost.into_iter().chain(0..self.trees.len()) {
             if !inliner.has_visited(index) {
-                finish(
-                    inliner.flatten(index, &mut report),
-                    known.as_ref(),
-                    &mut report,
-                );
+                finish(inliner.flatten(index, &mut report), known.as_ref(), &mut report);
             }
         }
         Errors::sift(report, &self.files)
@@ -122,9 +95,7 @@ impl Document {
         }
         if self.main.is_none() && !self.trees.is_empty() {
             let names = join(self.trees.iter().take(20).map(|tree| &tree.name), "`, `");
-            let message = format!(
-                "which tree is to run, of `{names}`? Name it in `main` or `main_tree_to_execute`"
-            );
+            let message = format!("which tree is to run, of `{names}`? Name it in `main` or `main_tree_to_execute`");
             report.error(self.whole(), message);
         }
         self.main
@@ -134,9 +105,7 @@ impl Document {
 fn finish(mut tree: Tree, known: Option<&Known>, report: &mut Report) -> (Tree, Indices) {
     name_fields(&mut tree.variables);
     let variables = tree.variables.iter().enumerate();
-    let indices = variables
-        .map(|(index, variable)| (variable.name.text.clone(), index))
-        .collect();
+    let indices = variables.map(|(index, variable)| (variable.name.text.clone(), index)).collect();
     bt_model::check(&mut tree.root, report);
     let uses = against::check(&tree.root, known, report);
     let is_certain = infer::types(&mut tree, &indices, &uses, report);
@@ -147,9 +116,7 @@ fn finish(mut tree: Tree, known: Option<&Known>, report: &mut Report) -> (Tree, 
 /// Gives each variable its own identifier. The tree's own variables have the first choice.
 fn name_fields(variables: &mut [Variable]) {
     let mut order: Vec<_> = variables.iter_mut().collect();
-    order.sort_by_key(|variable| {
-        variable.origin == Origin::Internal || variable.name.text != variable.written
-    });
+    order.sort_by_key(|variable| variable.origin == Origin::Internal || variable.name.text != variable.written);
     let mut taken = HashSet::new();
     let mut copies = HashMap::new();
     for variable in order {

@@ -14,35 +14,18 @@ struct Checker<'a> {
     report: &'a mut Report,
 }
 
-pub(super) fn check(
-    tree: &mut Tree,
-    indices: &Indices,
-    uses: &Uses,
-    is_certain: &[bool],
-    report: &mut Report,
-) {
+pub(super) fn check(tree: &mut Tree, indices: &Indices, uses: &Uses, is_certain: &[bool], report: &mut Report) {
     for (variable, &is_certain) in tree.variables.iter_mut().zip(is_certain) {
         if let (Some(default), Some(ty)) = (&mut variable.default, &variable.ty) {
             match default.to_variable_type(ty) {
                 Ok(typed) if is_certain => *default = typed,
                 Ok(_) => {}
-                Err(message) => report.error(
-                    variable.name.span.clone(),
-                    format!("`{}`: {message}", variable.written),
-                ),
+                Err(message) => report.error(variable.name.span.clone(), format!("`{}`: {message}", variable.written)),
             }
         }
     }
-    let mut checker = Checker {
-        variables: &tree.variables,
-        indices,
-        uses,
-        is_certain,
-        report,
-    };
-    demands::for_each(&mut tree.root, &mut |event, demand| {
-        checker.demand(event, demand)
-    });
+    let mut checker = Checker { variables: &tree.variables, indices, uses, is_certain, report };
+    demands::for_each(&mut tree.root, &mut |event, demand| checker.demand(event, demand));
 }
 
 fn is_numeric(ty: &Type) -> bool {
@@ -54,15 +37,11 @@ fn operand_type(ty: &Type, relation: Relation) -> Option<&Type> {
     let is_ordered = is_numeric(ty) || *ty == Type::Duration;
     let is_possible = match (relation, ty) {
         (_, Type::List(item)) if relation.takes_item() => return Some(item),
-        (Relation::Compare(Comparison::Contains) | Relation::Modify(Operation::Append), _) => {
-            *ty == Type::String
-        }
+        (Relation::Compare(Comparison::Contains) | Relation::Modify(Operation::Append), _) => *ty == Type::String,
         (Relation::Modify(Operation::Remove), _) => false,
         (Relation::Set | Relation::Compare(Comparison::Equal | Comparison::NotEqual), _) => true,
         (Relation::Compare(_), _) => is_ordered || *ty == Type::String,
-        (Relation::Modify(Operation::Add | Operation::Subtract), _) => {
-            is_ordered || *ty == Type::Vector
-        }
+        (Relation::Modify(Operation::Add | Operation::Subtract), _) => is_ordered || *ty == Type::Vector,
         (Relation::Modify(Operation::Min | Operation::Max), _) => is_ordered,
         (Relation::Modify(_), _) => is_numeric(ty),
     };
@@ -88,17 +67,12 @@ impl<'a> Checker<'a> {
 
     fn fault(&mut self, subject: Subject, ty: &Type, fault: &str) {
         let guessed = match subject {
-            Subject::Variable(name)
-                if self.variables[self.indices[&name.text]].origin == Origin::Used =>
-            {
+            Subject::Variable(name) if self.variables[self.indices[&name.text]].origin == Origin::Used => {
                 " by its other uses"
             }
             _ => "",
         };
-        let message = format!(
-            "`{}` has the type `{ty}`{guessed}, {fault}",
-            self.name(subject)
-        );
+        let message = format!("`{}` has the type `{ty}`{guessed}, {fault}", self.name(subject));
         self.report.error(subject.word().span.clone(), message);
     }
 
@@ -106,10 +80,7 @@ impl<'a> Checker<'a> {
         match demand {
             Demand::Is(subject, wanted) => match self.type_of(event, subject) {
                 Some(ty) if is_numeric(ty) && wanted == Type::Duration => {
-                    let unit = format!(
-                        "so give its unit: `{{{}}}s` or `{{{0}}}ms`",
-                        self.name(subject)
-                    );
+                    let unit = format!("so give its unit: `{{{}}}s` or `{{{0}}}ms`", self.name(subject));
                     self.fault(subject, ty, &unit);
                 }
                 Some(ty) if *ty != wanted && !(is_numeric(ty) && is_numeric(&wanted)) => {
@@ -125,19 +96,11 @@ impl<'a> Checker<'a> {
                     &format!("so it always exists: declare it as `optional<{ty}>`"),
                 ),
             },
-            Demand::Pair(subject, relation, operand) => {
-                self.pair(event, subject, relation, operand)
-            }
+            Demand::Pair(subject, relation, operand) => self.pair(event, subject, relation, operand),
         }
     }
 
-    fn pair(
-        &mut self,
-        event: Option<usize>,
-        subject: Subject,
-        relation: Relation,
-        operand: &mut Expr,
-    ) {
+    fn pair(&mut self, event: Option<usize>, subject: Subject, relation: Relation, operand: &mut Expr) {
         let Some(ty) = self.type_of(event, subject) else {
             return;
         };
@@ -154,31 +117,22 @@ impl<'a> Checker<'a> {
                 Subject::Variable(name) => self.is_certain[self.indices[&name.text]],
                 Subject::EventField(_) => true,
             };
-            let divides = matches!(
-                relation,
-                Relation::Modify(Operation::Divide | Operation::Remainder)
-            );
+            let divides = matches!(relation, Relation::Modify(Operation::Divide | Operation::Remainder));
             match value.to_variable_type(wanted) {
                 Ok(typed) if divides && Value::as_number(&typed) == Some(0.0) => {
                     self.report.error(span.clone(), "this divides by zero")
                 }
                 Ok(typed) if is_certain => *value = typed,
                 Ok(_) => {}
-                Err(message) => self
-                    .report
-                    .error(span.clone(), format!("`{}`: {message}", self.name(subject))),
+                Err(message) => self.report.error(span.clone(), format!("`{}`: {message}", self.name(subject))),
             }
         } else if let Some(other) = Subject::of(operand)
             && let Some(found) = self.type_of(event, other)
         {
-            let is_held = relation.sees_through_optional()
-                && matches!(wanted, Type::Optional(inner) if **inner == *found);
+            let is_held =
+                relation.sees_through_optional() && matches!(wanted, Type::Optional(inner) if **inner == *found);
             if found != wanted && !is_held && !matches!(found, Type::Choice(_)) {
-                self.fault(
-                    other,
-                    found,
-                    &format!("and `{}` needs `{wanted}`", self.name(subject)),
-                );
+                self.fault(other, found, &format!("and `{}` needs `{wanted}`", self.name(subject)));
             }
         }
     }

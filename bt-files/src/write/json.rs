@@ -15,17 +15,10 @@ pub(crate) fn print(value: &Value) -> String {
 
 fn pretty(value: &Value, depth: usize, out: &mut String) {
     let (open, close, items): (_, _, Vec<_>) = match value {
-        Value::List(items) if !is_short(value) => {
-            ('[', ']', items.iter().map(|item| (None, item)).collect())
+        Value::List(items) if !is_short(value) => ('[', ']', items.iter().map(|item| (None, item)).collect()),
+        Value::Map(entries) if !is_short(value) => {
+            ('{', '}', entries.iter().map(|(key, item)| (Some(key), item)).collect())
         }
-        Value::Map(entries) if !is_short(value) => (
-            '{',
-            '}',
-            entries
-                .iter()
-                .map(|(key, item)| (Some(key), item))
-                .collect(),
-        ),
         _ => return out.push_str(&compact(value)),
     };
     out.push(open);
@@ -48,9 +41,7 @@ pub(super) fn is_short(value: &Value) -> bool {
     let is_scalar = |value: &Value| !matches!(value, Value::List(_) | Value::Map(_));
     match value {
         Value::List(items) => items.iter().all(is_scalar) && compact(value).len() <= SHORT,
-        Value::Map(entries) => {
-            entries.iter().all(|(_, item)| is_scalar(item)) && compact(value).len() <= SHORT
-        }
+        Value::Map(entries) => entries.iter().all(|(_, item)| is_scalar(item)) && compact(value).len() <= SHORT,
         _ => true,
     }
 }
@@ -61,14 +52,9 @@ pub(crate) fn compact(value: &Value) -> String {
         Value::Number(text) if is_number(text) => text.clone(),
         // `007` and `0x1F` are no JSON numbers, and read the same as text.
         Value::Number(_) | Value::Text(_) | Value::Duration(_) => quoted(&value.to_string()),
-        Value::List(items) => format!(
-            "[{}]",
-            items.iter().map(compact).collect::<Vec<_>>().join(", ")
-        ),
+        Value::List(items) => format!("[{}]", items.iter().map(compact).collect::<Vec<_>>().join(", ")),
         Value::Map(entries) => {
-            let entries = entries
-                .iter()
-                .map(|(key, item)| format!("{}: {}", quoted(key), compact(item)));
+            let entries = entries.iter().map(|(key, item)| format!("{}: {}", quoted(key), compact(item)));
             format!("{{{}}}", entries.collect::<Vec<_>>().join(", "))
         }
     }
@@ -93,12 +79,7 @@ pub(super) fn quoted(text: &str) -> String {
         match c {
             '"' | '\\' => out.extend(['\\', c]),
             '\n' => out.push_str("\\n"),
-            _ if c.is_control()
-                || matches!(
-                    c,
-                    '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}'
-                ) =>
-            {
+            _ if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}') => {
                 let _ = write!(out, "\\u{:04x}", u32::from(c));
             }
             _ => out.push(c),

@@ -4,17 +4,8 @@ use super::spell::{self, Spelled};
 use crate::{Document, FORMAT_VERSION, Kind, Node, Tree, Value};
 
 /// Keys of a node that are no settings, or that could be taken for its children.
-const STRUCTURE: [&str; 9] = [
-    "type",
-    "name",
-    "node",
-    "nodes",
-    "child",
-    "children",
-    "settings",
-    "$comment",
-    "_description",
-];
+const STRUCTURE: [&str; 9] =
+    ["type", "name", "node", "nodes", "child", "children", "settings", "$comment", "_description"];
 
 pub(super) fn document(document: &Document) -> Value {
     let mut entries = vec![("format_version", Value::number(FORMAT_VERSION))];
@@ -22,14 +13,8 @@ pub(super) fn document(document: &Document) -> Value {
         entries.push(("name", Value::text(&main.name)));
         entries.extend(tree(main));
     }
-    let others = document
-        .trees
-        .iter()
-        .enumerate()
-        .filter(|(index, _)| Some(*index) != document.main);
-    let others: Vec<_> = others
-        .map(|(_, other)| (other.name.clone(), Value::map(tree(other))))
-        .collect();
+    let others = document.trees.iter().enumerate().filter(|(index, _)| Some(*index) != document.main);
+    let others: Vec<_> = others.map(|(_, other)| (other.name.clone(), Value::map(tree(other)))).collect();
     if !others.is_empty() {
         entries.push(("trees", Value::Map(others)));
     }
@@ -42,28 +27,19 @@ pub(super) fn document(document: &Document) -> Value {
 fn tree(tree: &Tree) -> Vec<(&'static str, Value)> {
     let mut entries = Vec::new();
     if !tree.variables.is_empty() {
-        let variables = tree.variables.iter().map(|variable| {
-            (
-                variable.name.text.as_str(),
-                Value::map(super::declaration(variable)),
-            )
-        });
+        let variables = tree
+            .variables
+            .iter()
+            .map(|variable| (variable.name.text.as_str(), Value::map(super::declaration(variable))));
         entries.push(("variables", Value::map(variables)));
     }
     let (root, events) = super::roots(tree);
     entries.push(("root", node(root)));
     if !events.is_empty() {
         let event = |(name, priority, root)| {
-            Value::map([
-                ("event", Value::text(name)),
-                ("priority", priority),
-                ("node", node(root)),
-            ])
+            Value::map([("event", Value::text(name)), ("priority", priority), ("node", node(root))])
         };
-        entries.push((
-            "events",
-            Value::List(events.into_iter().map(event).collect()),
-        ));
+        entries.push(("events", Value::List(events.into_iter().map(event).collect())));
     }
     entries
 }
@@ -76,27 +52,14 @@ fn node(written: &Node) -> Value {
     if let Kind::Finally(effect) = &written.kind {
         children.push(entries(spell::effect(effect), None, Vec::new(), false));
     }
-    let is_decorator = written.kind.arity() == bt_model::Arity::Decorator
-        || matches!(written.kind, Kind::Custom(_));
-    entries(
-        spell::ours(written),
-        written.name.as_ref().map(|name| name.text.as_str()),
-        children,
-        is_decorator,
-    )
+    let is_decorator = written.kind.arity() == bt_model::Arity::Decorator || matches!(written.kind, Kind::Custom(_));
+    entries(spell::ours(written), written.name.as_ref().map(|name| name.text.as_str()), children, is_decorator)
 }
 
-fn entries(
-    Spelled { ty, keys }: Spelled,
-    name: Option<&str>,
-    mut children: Vec<Value>,
-    is_decorator: bool,
-) -> Value {
+fn entries(Spelled { ty, keys }: Spelled, name: Option<&str>, mut children: Vec<Value>, is_decorator: bool) -> Value {
     let mut entries = vec![("type".to_owned(), Value::Text(ty))];
     entries.extend(name.map(|name| ("name".to_owned(), Value::text(name))));
-    let (nested, plain): (Vec<_>, Vec<_>) = keys
-        .into_iter()
-        .partition(|(key, _)| STRUCTURE.contains(&key.as_str()));
+    let (nested, plain): (Vec<_>, Vec<_>) = keys.into_iter().partition(|(key, _)| STRUCTURE.contains(&key.as_str()));
     entries.extend(plain);
     if !nested.is_empty() {
         entries.push(("settings".to_owned(), Value::Map(nested)));

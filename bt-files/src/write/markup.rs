@@ -15,9 +15,7 @@ pub(crate) struct Markup {
 pub(super) fn is_name(name: &str) -> bool {
     let is_allowed = |c: char| unicode_ident::is_xid_continue(c) && (c.is_ascii() || c >= 'À');
     name.starts_with(|c| c == '_' || unicode_ident::is_xid_start(c))
-        && name
-            .chars()
-            .all(|c| is_allowed(c) || matches!(c, '-' | '.'))
+        && name.chars().all(|c| is_allowed(c) || matches!(c, '-' | '.'))
         && name != "xmlns"
 }
 
@@ -30,11 +28,7 @@ impl Markup {
     /// Begins a version 4 file.
     pub(crate) fn new() -> Self {
         let text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>".to_owned();
-        let mut markup = Self {
-            text,
-            open: Vec::new(),
-            is_in_tag: false,
-        };
+        let mut markup = Self { text, open: Vec::new(), is_in_tag: false };
         markup.start("root").attribute("BTCPP_format", "4");
         markup
     }
@@ -43,8 +37,7 @@ impl Markup {
         if std::mem::replace(&mut self.is_in_tag, true) {
             self.text.push('>');
         }
-        self.text
-            .extend(["\n", &"  ".repeat(self.open.len()), "<", tag]);
+        self.text.extend(["\n", &"  ".repeat(self.open.len()), "<", tag]);
         self.open.push(tag.to_owned());
         self
     }
@@ -63,14 +56,7 @@ impl Markup {
             && !matches!(text.trim(), "" | "=")
             && !text.starts_with("json:")
             && text.chars().all(is_char);
-        self.attribute(
-            name,
-            &if is_plain {
-                text
-            } else {
-                format!("json:{}", json::compact(value))
-            },
-        )
+        self.attribute(name, &if is_plain { text } else { format!("json:{}", json::compact(value)) })
     }
 
     /// Ends an element that holds only this text.
@@ -81,8 +67,7 @@ impl Markup {
         self.is_in_tag = false;
         self.text.push('>');
         self.escape(text);
-        self.text
-            .extend(["</", &self.open.pop().unwrap_or_default(), ">"]);
+        self.text.extend(["</", &self.open.pop().unwrap_or_default(), ">"]);
     }
 
     pub(crate) fn end(&mut self) {
@@ -90,8 +75,7 @@ impl Markup {
         if std::mem::take(&mut self.is_in_tag) {
             self.text.push_str("/>");
         } else {
-            self.text
-                .extend(["\n", &"  ".repeat(self.open.len()), "</", &tag, ">"]);
+            self.text.extend(["\n", &"  ".repeat(self.open.len()), "</", &tag, ">"]);
         }
     }
 
@@ -110,11 +94,7 @@ impl Markup {
                 '\t' => self.text.push_str("&#9;"),
                 '\n' => self.text.push_str("&#10;"),
                 '\r' => self.text.push_str("&#13;"),
-                _ => self.text.push(if is_char(c) {
-                    c
-                } else {
-                    char::REPLACEMENT_CHARACTER
-                }),
+                _ => self.text.push(if is_char(c) { c } else { char::REPLACEMENT_CHARACTER }),
             }
         }
     }

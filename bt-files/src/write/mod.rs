@@ -13,9 +13,7 @@ use std::collections::HashMap;
 
 pub use rust::Nodes;
 
-use crate::{
-    Diagnostic, Document, Errors, Format, Kind, Node, Report, Span, Tree, Value, Variable,
-};
+use crate::{Diagnostic, Document, Errors, Format, Kind, Node, Report, Span, Tree, Value, Variable};
 
 /// A document in another format.
 #[derive(Debug, Clone)]
@@ -44,35 +42,21 @@ impl Document {
             match crate::read_text(name, &text) {
                 Ok(copy) => {
                     if let Some(span) = first_difference(self, &copy) {
-                        report.error(
-                            span,
-                            "this cannot be written in that format and still mean the same",
-                        );
+                        report.error(span, "this cannot be written in that format and still mean the same");
                     }
                 }
                 Err(errors) => {
-                    let cause = errors
-                        .diagnostics
-                        .first()
-                        .map_or("", |error| &error.message);
-                    report.error(
-                        self.whole(),
-                        format!("this cannot be written in that format: {cause}"),
-                    );
+                    let cause = errors.diagnostics.first().map_or("", |error| &error.message);
+                    report.error(self.whole(), format!("this cannot be written in that format: {cause}"));
                 }
             }
         }
-        Ok(Converted {
-            text,
-            warnings: Errors::sift(report, &self.files)?,
-        })
+        Ok(Converted { text, warnings: Errors::sift(report, &self.files)? })
     }
 
     /// What every conversion leaves behind.
     fn losses(&self) -> Report {
-        let mut report = Report {
-            diagnostics: self.warnings.clone(),
-        };
+        let mut report = Report { diagnostics: self.warnings.clone() };
         if let Some(remark) = &self.remark {
             report.warning(
                 remark.clone(),
@@ -80,10 +64,7 @@ impl Document {
             );
         }
         if self.files.len() > 1 {
-            report.warning(
-                self.whole(),
-                "the trees of the files that this includes are copied into the one new file",
-            );
+            report.warning(self.whole(), "the trees of the files that this includes are copied into the one new file");
         }
         report
     }
@@ -97,29 +78,16 @@ fn roots(tree: &Tree) -> (&Node, Vec<(&str, Value, &Node)>) {
     let events = arms
         .iter()
         .zip(&tree.root.children[1..])
-        .filter_map(|(arm, root)| {
-            Some((
-                arm.pattern.event_name()?.text.as_str(),
-                spell::number(&arm.priority),
-                root,
-            ))
-        });
+        .filter_map(|(arm, root)| Some((arm.pattern.event_name()?.text.as_str(), spell::number(&arm.priority), root)));
     (&tree.root.children[0], events.collect())
 }
 
 fn declaration(variable: &Variable) -> impl Iterator<Item = (&'static str, Value)> {
-    let ty = variable
-        .ty
-        .as_ref()
-        .map(|ty| ("type", Value::Text(ty.to_string())));
-    let default = variable
-        .default
-        .clone()
-        .filter(|default| *default != Value::Null)
-        .map(|default| match default {
-            Value::Duration(_) => ("default", Value::Text(default.to_string())),
-            _ => ("default", default),
-        });
+    let ty = variable.ty.as_ref().map(|ty| ("type", Value::Text(ty.to_string())));
+    let default = variable.default.clone().filter(|default| *default != Value::Null).map(|default| match default {
+        Value::Duration(_) => ("default", Value::Text(default.to_string())),
+        _ => ("default", default),
+    });
     ty.into_iter().chain(default)
 }
 
@@ -130,8 +98,7 @@ fn first_difference(original: &Document, copy: &Document) -> Option<Span> {
             return Some(tree.span.clone());
         };
         let mut read_back = meanings(copy);
-        let differs = meanings(tree)
-            .find(|(meaning, _)| read_back.next().is_none_or(|(other, _)| other != *meaning));
+        let differs = meanings(tree).find(|(meaning, _)| read_back.next().is_none_or(|(other, _)| other != *meaning));
         differs.map(|(_, span)| span.clone())
     })
 }
@@ -140,70 +107,38 @@ fn first_difference(original: &Document, copy: &Document) -> Option<Span> {
 fn meanings(tree: &Tree) -> impl Iterator<Item = (Value, &Span)> {
     let variables = tree.variables.iter().map(|variable| {
         (
-            Value::map(
-                [("name", Value::text(&variable.name.text))]
-                    .into_iter()
-                    .chain(declaration(variable)),
-            ),
+            Value::map([("name", Value::text(&variable.name.text))].into_iter().chain(declaration(variable))),
             &variable.name.span,
         )
     });
     let nodes = tree.root.walk().map(|node| {
         let children = node.children.len();
         let spell::Spelled { ty, mut keys } = spell::ours(node);
-        let counts = |counts: &[usize]| {
-            counts
-                .iter()
-                .map(|count| (String::new(), Value::number(count)))
-                .collect()
-        };
+        let counts = |counts: &[usize]| counts.iter().map(|count| (String::new(), Value::number(count))).collect();
         match &node.kind {
             Kind::Parallel { success, failure } => {
-                keys = counts(&[
-                    success.of(children),
-                    failure
-                        .as_ref()
-                        .map_or(children, |failure| failure.of(children)),
-                ]);
+                keys =
+                    counts(&[success.of(children), failure.as_ref().map_or(children, |failure| failure.of(children))]);
             }
             Kind::ParallelEach { success } => keys = counts(&[success.of(children)]),
             Kind::Finally(effect) => keys = spell::effect(effect).keys,
             Kind::Events(_) => {
-                keys = roots(tree)
-                    .1
-                    .into_iter()
-                    .map(|(name, priority, _)| (name.to_owned(), priority))
-                    .collect()
+                keys = roots(tree).1.into_iter().map(|(name, priority, _)| (name.to_owned(), priority)).collect()
             }
             _ => {}
         }
         keys.sort_by(|(a, _), (b, _)| a.cmp(b));
         let name = Value::text(node.name.as_ref().map_or("", |name| &name.text));
-        (
-            Value::List(vec![
-                Value::Text(ty),
-                name,
-                Value::number(children),
-                Value::Map(keys),
-            ]),
-            &node.span,
-        )
+        (Value::List(vec![Value::Text(ty), name, Value::number(children), Value::Map(keys)]), &node.span)
     });
-    variables
-        .chain(nodes)
-        .map(|(meaning, span)| (as_text(meaning), span))
+    variables.chain(nodes).map(|(meaning, span)| (as_text(meaning), span))
 }
 
 /// XML has only text, and `"3"` reads as `3` does.
 fn as_text(value: Value) -> Value {
     match value {
         Value::List(items) => Value::List(items.into_iter().map(as_text).collect()),
-        Value::Map(entries) => Value::Map(
-            entries
-                .into_iter()
-                .map(|(key, item)| (key, as_text(item)))
-                .collect(),
-        ),
+        Value::Map(entries) => Value::Map(entries.into_iter().map(|(key, item)| (key, as_text(item))).collect()),
         Value::Null => value,
         _ => Value::Text(value.to_string()),
     }

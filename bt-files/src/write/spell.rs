@@ -18,13 +18,7 @@ pub(super) struct Spelled {
 }
 
 pub(super) fn spelled<'a>(ty: &str, keys: impl IntoIterator<Item = (&'a str, Value)>) -> Spelled {
-    Spelled {
-        ty: ty.to_owned(),
-        keys: keys
-            .into_iter()
-            .map(|(key, value)| (key.to_owned(), value))
-            .collect(),
-    }
+    Spelled { ty: ty.to_owned(), keys: keys.into_iter().map(|(key, value)| (key.to_owned(), value)).collect() }
 }
 
 /// Doubles the braces of text that would pass for a variable.
@@ -36,12 +30,7 @@ fn escaped(value: &Value) -> Value {
             Value::Text(text)
         }
         Value::List(items) => Value::List(items.iter().map(escaped).collect()),
-        Value::Map(entries) => Value::Map(
-            entries
-                .iter()
-                .map(|(key, item)| (key.clone(), escaped(item)))
-                .collect(),
-        ),
+        Value::Map(entries) => Value::Map(entries.iter().map(|(key, item)| (key.clone(), escaped(item))).collect()),
         _ => value.clone(),
     }
 }
@@ -71,9 +60,7 @@ fn numbers<T: Copy + std::fmt::Display>(all: &[Number<T, Files>]) -> Value {
 fn time(time: &Number<Duration, Files>) -> (&'static str, Value) {
     match time {
         Number::Literal(time, _) => ("duration", Value::Text(Value::Duration(*time).to_string())),
-        Number::Computed(Expr::Scaled(number, Scale::MillisecondsOrForever)) => {
-            ("msec", operand(number))
-        }
+        Number::Computed(Expr::Scaled(number, Scale::MillisecondsOrForever)) => ("msec", operand(number)),
         Number::Computed(expr) => ("duration", operand(expr)),
     }
 }
@@ -83,9 +70,7 @@ fn variable(name: &Word) -> (&'static str, Value) {
 }
 
 fn settings(settings: &[Setting]) -> impl Iterator<Item = (&str, Value)> {
-    settings
-        .iter()
-        .map(|setting| (setting.key.text.as_str(), operand(&setting.value)))
+    settings.iter().map(|setting| (setting.key.text.as_str(), operand(&setting.value)))
 }
 
 /// What `finally` does is written as its last child.
@@ -93,23 +78,13 @@ pub(super) fn effect(effect: &Effect) -> Spelled {
     match effect {
         Effect::Log(level, pieces) => spelled(
             "log",
-            [
-                ("level", Value::text(word_for(&LEVELS, level))),
-                ("message", Value::Text(template(pieces))),
-            ],
+            [("level", Value::text(word_for(&LEVELS, level))), ("message", Value::Text(template(pieces)))],
         ),
-        Effect::Set(name, Expr::Not(_)) => spelled(
-            "modify",
-            [variable(name), ("operation", Value::text("toggle"))],
-        ),
+        Effect::Set(name, Expr::Not(_)) => spelled("modify", [variable(name), ("operation", Value::text("toggle"))]),
         Effect::Set(name, value) => spelled("set", [variable(name), ("value", operand(value))]),
         Effect::Modify(name, how, value) => spelled(
             "modify",
-            [
-                variable(name),
-                ("operation", Value::text(word_for(&OPERATIONS, how))),
-                ("value", operand(value)),
-            ],
+            [variable(name), ("operation", Value::text(word_for(&OPERATIONS, how))), ("value", operand(value))],
         ),
         Effect::Clear(name) => spelled("clear", [variable(name)]),
     }
@@ -126,23 +101,14 @@ pub(super) fn ours(node: &Node) -> Spelled {
                 [] => builtin.word == name,
                 _ => builtin.arity != Arity::Leaf && same_name(builtin.word, name),
             });
-            let prefix = if is_taken || name.starts_with(USER_PREFIX) {
-                USER_PREFIX
-            } else {
-                ""
-            };
+            let prefix = if is_taken || name.starts_with(USER_PREFIX) { USER_PREFIX } else { "" };
             spelled(&format!("{prefix}{name}"), settings(&user.settings))
         }
         Kind::Subtree(used) => {
-            let shares = used
-                .shares_variables
-                .then_some(("_autoremap", Value::Boolean(true)));
+            let shares = used.shares_variables.then_some(("_autoremap", Value::Boolean(true)));
             spelled(
                 word,
-                [("tree", Value::text(&used.tree.text))]
-                    .into_iter()
-                    .chain(shares)
-                    .chain(settings(&used.settings)),
+                [("tree", Value::text(&used.tree.text))].into_iter().chain(shares).chain(settings(&used.settings)),
             )
         }
         Kind::Condition(Expr::Exists(name)) => spelled("exists", [variable(name)]),
@@ -156,43 +122,25 @@ pub(super) fn ours(node: &Node) -> Spelled {
         ),
         Kind::Condition(expr) | Kind::WaitUntil(expr) => spelled(word, [("test", test(expr))]),
         Kind::Action(done) => effect(done),
-        Kind::Wait(duration) | Kind::Timeout(duration) | Kind::Cooldown(duration) => {
-            spelled(word, [time(duration)])
-        }
+        Kind::Wait(duration) | Kind::Timeout(duration) | Kind::Cooldown(duration) => spelled(word, [time(duration)]),
         Kind::Chance(probability) => spelled(word, [("probability", number(probability))]),
         Kind::Parallel { success, failure } => {
             let failure = failure.as_ref().map(|failure| ("failure", count(failure)));
-            spelled(
-                word,
-                [("success", count(success))].into_iter().chain(failure),
-            )
+            spelled(word, [("success", count(success))].into_iter().chain(failure))
         }
         Kind::ParallelEach { success } => spelled(word, [("success", count(success))]),
-        Kind::Random {
-            weights: Some(weights),
-        } => spelled(word, [("weights", numbers(weights))]),
+        Kind::Random { weights: Some(weights) } => spelled(word, [("weights", numbers(weights))]),
         Kind::Utility { scores, .. } => spelled(word, [("scores", numbers(scores))]),
         Kind::If { conditions, .. } => match &conditions[..] {
             [only] => spelled(word, [("test", test(only))]),
-            all => spelled(
-                word,
-                [("tests", Value::List(all.iter().map(test).collect()))],
-            ),
+            all => spelled(word, [("tests", Value::List(all.iter().map(test).collect()))]),
         },
-        Kind::Match {
-            value, patterns, ..
-        } => {
+        Kind::Match { value, patterns, .. } => {
             let case = |values: &[Expr]| match values {
                 [only] if !matches!(only, Expr::Constant(Value::List(_), _)) => operand(only),
                 _ => Value::List(values.iter().map(operand).collect()),
             };
-            spelled(
-                word,
-                [
-                    ("variable", operand(value)),
-                    ("cases", Value::List(cases(patterns).map(case).collect())),
-                ],
-            )
+            spelled(word, [("variable", operand(value)), ("cases", Value::List(cases(patterns).map(case).collect()))])
         }
         Kind::Passes(passes, count) => {
             let key = match (count, passes) {
@@ -201,11 +149,7 @@ pub(super) fn ours(node: &Node) -> Spelled {
                 _ => "count",
             };
             spelled(
-                if *passes == Passes::Loop {
-                    "cycle"
-                } else {
-                    word
-                },
+                if *passes == Passes::Loop { "cycle" } else { word },
                 count.as_ref().map(|count| (key, number(count))),
             )
         }

@@ -26,14 +26,10 @@ pub(super) fn cpp(node: &Node) -> Option<Spelled> {
         _ => Value::number(count.of(children)),
     };
     Some(match &node.kind {
-        Kind::Wait(time) => spelled(
-            "Sleep",
-            [("msec", milliseconds(time, Scale::Milliseconds)?)],
-        ),
-        Kind::Timeout(time) if time.literal() != Some(Duration::ZERO) => spelled(
-            "Timeout",
-            [("msec", milliseconds(time, Scale::MillisecondsOrForever)?)],
-        ),
+        Kind::Wait(time) => spelled("Sleep", [("msec", milliseconds(time, Scale::Milliseconds)?)]),
+        Kind::Timeout(time) if time.literal() != Some(Duration::ZERO) => {
+            spelled("Timeout", [("msec", milliseconds(time, Scale::MillisecondsOrForever)?)])
+        }
         Kind::Passes(Passes::Repeat, None) => spelled("KeepRunningUntilFailure", []),
         Kind::Passes(passes @ (Passes::Repeat | Passes::Retry), count) => {
             let count = match count {
@@ -49,41 +45,18 @@ pub(super) fn cpp(node: &Node) -> Option<Spelled> {
         }
         Kind::Parallel { success, failure } => spelled(
             "Parallel",
-            [
-                ("success_count", count(success)),
-                (
-                    "failure_count",
-                    count(failure.as_ref().unwrap_or(&Threshold::All)),
-                ),
-            ],
+            [("success_count", count(success)), ("failure_count", count(failure.as_ref().unwrap_or(&Threshold::All)))],
         ),
-        Kind::ParallelEach { success } => spelled(
-            "ParallelAll",
-            [(
-                "max_failures",
-                Value::number((children + 1).checked_sub(success.of(children))?),
-            )],
-        ),
-        Kind::Once => spelled("RunOnce", [("then_skip", Value::Boolean(false))]),
-        Kind::Action(Effect::Set(name, value)) if !matches!(value, Expr::Not(_)) => spelled(
-            "SetBlackboard",
-            [
-                ("output_key", Value::text(&name.text)),
-                ("value", operand(value)),
-            ],
-        ),
-        Kind::Action(Effect::Clear(name)) => {
-            spelled("UnsetBlackboard", [("key", Value::text(&name.text))])
+        Kind::ParallelEach { success } => {
+            spelled("ParallelAll", [("max_failures", Value::number((children + 1).checked_sub(success.of(children))?))])
         }
-        Kind::Match {
-            reactive: true,
-            value,
-            patterns,
-        } if (3..=7).contains(&children) => {
-            let mut switch = spelled(
-                &format!("Switch{}", children - 1),
-                [("variable", operand(value))],
-            );
+        Kind::Once => spelled("RunOnce", [("then_skip", Value::Boolean(false))]),
+        Kind::Action(Effect::Set(name, value)) if !matches!(value, Expr::Not(_)) => {
+            spelled("SetBlackboard", [("output_key", Value::text(&name.text)), ("value", operand(value))])
+        }
+        Kind::Action(Effect::Clear(name)) => spelled("UnsetBlackboard", [("key", Value::text(&name.text))]),
+        Kind::Match { reactive: true, value, patterns } if (3..=7).contains(&children) => {
+            let mut switch = spelled(&format!("Switch{}", children - 1), [("variable", operand(value))]);
             for (values, number) in cases(patterns).zip(1..) {
                 let [only] = values else { return None };
                 switch.keys.push((format!("case_{number}"), operand(only)));
@@ -93,10 +66,7 @@ pub(super) fn cpp(node: &Node) -> Option<Spelled> {
         Kind::Subtree(_) => {
             let mut keys = ours(node).keys;
             "ID".clone_into(&mut keys[0].0);
-            Spelled {
-                ty: "SubTree".to_owned(),
-                keys,
-            }
+            Spelled { ty: "SubTree".to_owned(), keys }
         }
         Kind::List(..)
         | Kind::PersistentSequence
@@ -105,13 +75,7 @@ pub(super) fn cpp(node: &Node) -> Option<Spelled> {
         | Kind::ForceFailure
         | Kind::Constant(_) => {
             let word = ours(node).ty;
-            spelled(
-                CPP_BUILTINS
-                    .iter()
-                    .find(|builtin| builtin.ours == Some(&word))?
-                    .name,
-                [],
-            )
+            spelled(CPP_BUILTINS.iter().find(|builtin| builtin.ours == Some(&word))?.name, [])
         }
         _ => return None,
     })

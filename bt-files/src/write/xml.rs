@@ -17,22 +17,10 @@ struct Writer<'a> {
 }
 
 pub(super) fn print(document: &Document, report: &mut Report) -> String {
-    let trees = document
-        .trees
-        .iter()
-        .map(|tree| tree.name.as_str())
-        .collect();
-    let mut writer = Writer {
-        markup: Markup::new(),
-        trees,
-        extensions: HashSet::new(),
-        report,
-    };
+    let trees = document.trees.iter().map(|tree| tree.name.as_str()).collect();
+    let mut writer = Writer { markup: Markup::new(), trees, extensions: HashSet::new(), report };
     if let Some(main) = document.main {
-        writer.markup.value(
-            "main_tree_to_execute",
-            &Value::text(&document.trees[main].name),
-        );
+        writer.markup.value("main_tree_to_execute", &Value::text(&document.trees[main].name));
     }
     for tree in &document.trees {
         writer.tree(tree);
@@ -42,9 +30,7 @@ pub(super) fn print(document: &Document, report: &mut Report) -> String {
         catalogue.write_models(&mut writer.markup);
     }
     let mut fields = catalogue.nodes.iter().flat_map(|node| &node.fields);
-    if !catalogue.events.is_empty()
-        || fields.any(|field| field.required || field.access == Access::Setting)
-    {
+    if !catalogue.events.is_empty() || fields.any(|field| field.required || field.access == Access::Setting) {
         let message = "a `TreeNodesModel` cannot hold all of the catalogue: it lacks events, which keys are required, and which are settings";
         writer.report.warning(document.whole(), message);
     }
@@ -62,9 +48,7 @@ impl Writer<'_> {
             self.extension("Variables", &first.name.span);
             self.markup.start("Variables").value("tree", &name);
             for variable in &tree.variables {
-                self.markup
-                    .start("Variable")
-                    .value("name", &Value::text(&variable.name.text));
+                self.markup.start("Variable").value("name", &Value::text(&variable.name.text));
                 for (key, value) in super::declaration(variable) {
                     self.markup.value(key, &value);
                 }
@@ -76,10 +60,7 @@ impl Writer<'_> {
             self.extension("Events", &tree.span);
             self.markup.start("Events").value("tree", &name);
             for (name, priority, root) in events {
-                self.markup
-                    .start("Event")
-                    .value("name", &Value::text(name))
-                    .value("priority", &priority);
+                self.markup.start("Event").value("name", &Value::text(name)).value("priority", &priority);
                 self.node(root);
                 self.markup.end();
             }
@@ -110,19 +91,12 @@ impl Writer<'_> {
             }
             ours
         });
-        if is_users
-            && (cpp_builtin(&ty).is_some() || refusal(&ty).is_some() || ty.starts_with("SubTree"))
-        {
+        if is_users && (cpp_builtin(&ty).is_some() || refusal(&ty).is_some() || ty.starts_with("SubTree")) {
             ty.insert_str(0, USER_PREFIX);
         }
-        let is_keyword = matches!(
-            ty.as_str(),
-            "Action" | "Condition" | "Decorator" | "Control" | "remap"
-        );
+        let is_keyword = matches!(ty.as_str(), "Action" | "Condition" | "Decorator" | "Control" | "remap");
         if is_users && (is_keyword || !is_name(&ty) || self.trees.contains(ty.as_str())) {
-            let tag = ["Action", "Decorator"]
-                .get(node.children.len())
-                .unwrap_or(&"Control");
+            let tag = ["Action", "Decorator"].get(node.children.len()).unwrap_or(&"Control");
             self.markup.start(tag).value("ID", &Value::Text(ty));
         } else {
             self.markup.start(&ty);
@@ -138,19 +112,14 @@ impl Writer<'_> {
             if is_name(&key) && key != "name" {
                 self.markup.value(&key, &value);
             } else {
-                self.report.error(
-                    span.clone(),
-                    format!("`{key}` cannot name a setting in XML: rename it"),
-                );
+                self.report.error(span.clone(), format!("`{key}` cannot name a setting in XML: rename it"));
             }
         }
     }
 
     fn extension(&mut self, tag: &str, span: &Span) {
         if self.extensions.insert(tag.to_owned()) {
-            let message = format!(
-                "this is written as `<{tag}>`, which BehaviorTree.CPP and Groot do not know"
-            );
+            let message = format!("this is written as `<{tag}>`, which BehaviorTree.CPP and Groot do not know");
             self.report.warning(span.clone(), message);
         }
     }

@@ -16,10 +16,7 @@ pub(super) fn print(value: &Value) -> String {
 fn block(value: &Value, indent: usize, out: &mut String) {
     let items: Vec<_> = match value {
         Value::List(items) if !is_inline(value) => items.iter().map(|item| (None, item)).collect(),
-        Value::Map(entries) if !is_inline(value) => entries
-            .iter()
-            .map(|(key, item)| (Some(key), item))
-            .collect(),
+        Value::Map(entries) if !is_inline(value) => entries.iter().map(|(key, item)| (Some(key), item)).collect(),
         Value::Text(text) => return out.extend([&scalar(text), "\n"]),
         _ => return out.extend([&json::compact(value), "\n"]),
     };
@@ -44,16 +41,10 @@ fn is_inline(value: &Value) -> bool {
 }
 
 fn scalar(text: &str) -> String {
-    let is_word = text.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && !RESERVED.contains(&&*text.to_lowercase());
+    let is_word =
+        text.starts_with(|c: char| c.is_alphabetic() || c == '_') && !RESERVED.contains(&&*text.to_lowercase());
     let is_plain = (is_word || bt_model::parse_duration(text).is_ok())
         && !text.ends_with(' ')
-        && text
-            .chars()
-            .all(|c| c.is_alphanumeric() || "_-./ ".contains(c));
-    if is_plain {
-        text.to_owned()
-    } else {
-        json::quoted(text)
-    }
+        && text.chars().all(|c| c.is_alphanumeric() || "_-./ ".contains(c));
+    if is_plain { text.to_owned() } else { json::quoted(text) }
 }

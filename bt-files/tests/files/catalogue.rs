@@ -7,10 +7,7 @@ use crate::support::*;
 #[test]
 fn names_match_in_any_spelling() {
     let text = "{type: condition, isMatch: 'True', node: {type: move_to, Goal: '1;2', speed: '3', error-code: {code}}}";
-    assert_eq!(
-        messages(&yaml(text).unwrap().check(Some(&catalogue())).unwrap()),
-        [""; 0]
-    );
+    assert_eq!(messages(&yaml(text).unwrap().check(Some(&catalogue())).unwrap()), [""; 0]);
 }
 
 #[test]
@@ -58,29 +55,17 @@ fn a_files_own_model_catches_slips_and_doubts_the_rest() {
     };
     assert_refused(with_model("<Drvie/>"), "did you mean `Drive`?");
     assert_refused(with_model("<Drive gaol='a'/>"), "did you mean `goal`?");
-    assert_refused(
-        with_model("<Sequnce><Drive/></Sequnce>"),
-        "did you mean `Sequence`?",
-    );
-    assert_one(
-        &warnings(with_model("<Honk/>")),
-        "there is no node type `Honk`",
-    );
+    assert_refused(with_model("<Sequnce><Drive/></Sequnce>"), "did you mean `Sequence`?");
+    assert_one(&warnings(with_model("<Honk/>")), "there is no node type `Honk`");
 }
 
 #[test]
 fn a_model_gives_types_directions_and_defaults() {
     let catalogue = bt_files::read(fixture("courier_v4.xml")).unwrap().catalogue;
     let fields = &catalogue.node("drive").unwrap().fields;
-    assert_eq!(
-        (&fields[0].ty, fields[0].description.as_str()),
-        (&Type::String, "Where to go.")
-    );
+    assert_eq!((&fields[0].ty, fields[0].description.as_str()), (&Type::String, "Where to go."));
     assert_eq!(fields[1].default.as_ref().unwrap().as_number(), Some(1.0));
-    assert_eq!(
-        (fields[2].access, fields[2].range),
-        (Access::Output, Some((0, u32::MAX.into())))
-    );
+    assert_eq!((fields[2].access, fields[2].range), (Access::Output, Some((0, u32::MAX.into()))));
 }
 
 #[test]
@@ -92,30 +77,12 @@ fn the_json_export_reads_back_the_same() {
 fn the_palette_is_a_tree_nodes_model() {
     let palette = catalogue().to_groot();
     assert!(
-        palette.contains(
-            r#"<input_port name="goal" type="vector">Where to, &lt;live&gt;.</input_port>"#
-        ),
+        palette.contains(r#"<input_port name="goal" type="vector">Where to, &lt;live&gt;.</input_port>"#),
         "{palette}"
     );
-    assert!(
-        palette.contains(r#"<output_port name="error_code" type="uint16_t"/>"#),
-        "{palette}"
-    );
-    let read = bt_files::read_text("palette.xml", &palette)
-        .unwrap()
-        .catalogue;
+    assert!(palette.contains(r#"<output_port name="error_code" type="uint16_t"/>"#), "{palette}");
+    let read = bt_files::read_text("palette.xml", &palette).unwrap().catalogue;
     assert_eq!(read.node("Recover").unwrap().role, Role::Control);
-    assert_eq!(
-        read.node("MoveTo").unwrap().description,
-        "Walks to the goal."
-    );
-    assert_eq!(
-        messages(
-            &bt_files::read(fixture("every_node.yaml"))
-                .unwrap()
-                .check(Some(&read))
-                .unwrap()
-        ),
-        [""; 0]
-    );
+    assert_eq!(read.node("MoveTo").unwrap().description, "Walks to the goal.");
+    assert_eq!(messages(&bt_files::read(fixture("every_node.yaml")).unwrap().check(Some(&read)).unwrap()), [""; 0]);
 }

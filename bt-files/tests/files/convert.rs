@@ -18,13 +18,7 @@ fn a_tree_survives_every_format() {
             text.replace("success = any", "success = 1")
         };
         let mut document = original.clone();
-        for format in [
-            Format::Json,
-            Format::Xml,
-            Format::Yaml,
-            Format::Xml,
-            Format::Json,
-        ] {
+        for format in [Format::Json, Format::Xml, Format::Yaml, Format::Xml, Format::Json] {
             document = through(&document, format);
             assert_eq!(source(&document), source(&original), "{name} as {format:?}");
             assert_eq!(document.catalogue, original.catalogue);
@@ -34,7 +28,8 @@ fn a_tree_survives_every_format() {
 
 #[test]
 fn xml_uses_the_words_that_groot_knows() {
-    let text = "{type: selector, name: top, nodes: [{type: retry, node: {type: say, text: hi}}, {type: wait, duration: 2s}]}";
+    let text =
+        "{type: selector, name: top, nodes: [{type: retry, node: {type: say, text: hi}}, {type: wait, duration: 2s}]}";
     let converted = yaml(text).unwrap().convert(Format::Xml).unwrap();
     let expected = r#"<?xml version="1.0" encoding="UTF-8"?>
 <root BTCPP_format="4" main_tree_to_execute="tree">
@@ -48,10 +43,7 @@ fn xml_uses_the_words_that_groot_knows() {
   </BehaviorTree>
 </root>
 "#;
-    assert_eq!(
-        (converted.text.as_str(), converted.warnings.len()),
-        (expected, 0)
-    );
+    assert_eq!((converted.text.as_str(), converted.warnings.len()), (expected, 0));
 }
 
 #[test]
@@ -78,11 +70,7 @@ fn awkward_text_stays_text() {
             r#"{{"type": "two words", "name": "n{text}n", "text": "{text}", "settings": {{"type": ["{text}"]}}}}"#
         );
         for format in [Format::Json, Format::Yaml, Format::Xml] {
-            assert_eq!(
-                outline(Ok(through(&json(&node).unwrap(), format))),
-                outline(json(&node)),
-                "{format:?}"
-            );
+            assert_eq!(outline(Ok(through(&json(&node).unwrap(), format))), outline(json(&node)), "{format:?}");
         }
     }
 }
@@ -90,72 +78,36 @@ fn awkward_text_stays_text() {
 #[test]
 fn a_users_type_does_not_become_a_builtin() {
     let namesakes = "{root: {type: subtree, tree: SubTree}, trees: {SubTree: {type: running}, running: {type: a}}}";
-    assert_eq!(
-        outline(Ok(through(&yaml(namesakes).unwrap(), Format::Xml))),
-        outline(yaml(namesakes))
-    );
-    let text = "{type: Inverter, nodes: [{type: Sleep, msec: 1}, {type: Action}, {type: user.log, message: a}, {type: tree}]}";
+    assert_eq!(outline(Ok(through(&yaml(namesakes).unwrap(), Format::Xml))), outline(yaml(namesakes)));
+    let text =
+        "{type: Inverter, nodes: [{type: Sleep, msec: 1}, {type: Action}, {type: user.log, message: a}, {type: tree}]}";
     let document = through(&yaml(text).unwrap(), Format::Xml);
-    assert_eq!(
-        outline(Ok(document)),
-        "Inverter { Sleep(msec: 1), Action, log(message: a), tree }"
-    );
+    assert_eq!(outline(Ok(document)), "Inverter { Sleep(msec: 1), Action, log(message: a), tree }");
 }
 
 #[test]
 fn what_is_left_behind_is_named() {
     let lost = |document: Result<Document, _>, format| {
-        messages(
-            &Result::<_, bt_files::Errors>::unwrap(document)
-                .convert(format)
-                .unwrap()
-                .warnings,
-        )
+        messages(&Result::<_, bt_files::Errors>::unwrap(document).convert(format).unwrap().warnings)
     };
-    assert_one(
-        &lost(yaml("type: a\nname: '#1' # tuned"), Format::Json),
-        "2:12: comments",
-    );
-    assert_one(
-        &lost(json("{\"type\": \"a\"} // tuned"), Format::Yaml),
-        "1:15: comments",
-    );
-    assert_one(
-        &lost(xml("<A _description='tuned'/>"), Format::Yaml),
-        "descriptions",
-    );
+    assert_one(&lost(yaml("type: a\nname: '#1' # tuned"), Format::Json), "2:12: comments");
+    assert_one(&lost(json("{\"type\": \"a\"} // tuned"), Format::Yaml), "1:15: comments");
+    assert_one(&lost(xml("<A _description='tuned'/>"), Format::Yaml), "descriptions");
     assert_one(
         &lost(yaml("{type: chance, probability: 1}"), Format::Xml),
         "`<chance>`, which BehaviorTree.CPP and Groot do not know",
     );
-    assert_one(
-        &lost(bt_files::read(fixture("catalogue.json")), Format::Xml),
-        "it lacks events",
-    );
+    assert_one(&lost(bt_files::read(fixture("catalogue.json")), Format::Xml), "it lacks events");
 }
 
 #[test]
 fn what_a_format_cannot_say_is_refused() {
     for (text, part) in [
-        (
-            "{type: a, 'max speed': 1}",
-            "`max speed` cannot name a setting in XML",
-        ),
+        ("{type: a, 'max speed': 1}", "`max speed` cannot name a setting in XML"),
         ("{type: a, _skipIf: x}", "`_skipIf`"),
     ] {
-        assert_one(
-            &messages(
-                &yaml(text)
-                    .unwrap()
-                    .convert(Format::Xml)
-                    .unwrap_err()
-                    .diagnostics,
-            ),
-            part,
-        );
+        assert_one(&messages(&yaml(text).unwrap().convert(Format::Xml).unwrap_err().diagnostics), part);
     }
-    let twice = xml("<Swap left='{v}' right='{v}'/>")
-        .unwrap()
-        .to_rust(None, None, Nodes::StandIns);
+    let twice = xml("<Swap left='{v}' right='{v}'/>").unwrap().to_rust(None, None, Nodes::StandIns);
     assert!(twice.unwrap_err().to_string().contains("cannot lend twice"));
 }

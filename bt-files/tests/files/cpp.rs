@@ -11,14 +11,8 @@ fn versions_3_and_4_give_the_same_tree() {
     for name in ["courier_v3.xml", "courier_v4.xml"] {
         assert_eq!(outline(bt_files::read(fixture(name))), expected);
         let variables = resolved(bt_files::read(fixture(name))).tree.variables;
-        let names: Vec<_> = variables
-            .iter()
-            .map(|variable| variable.name.text.as_str())
-            .collect();
-        assert_eq!(
-            names,
-            ["address", "Deliver/_driven", "to", "Deliver#2/_driven"]
-        );
+        let names: Vec<_> = variables.iter().map(|variable| variable.name.text.as_str()).collect();
+        assert_eq!(names, ["address", "Deliver/_driven", "to", "Deliver#2/_driven"]);
     }
 }
 
@@ -26,66 +20,30 @@ fn versions_3_and_4_give_the_same_tree() {
 fn each_standard_node_keeps_its_meaning() {
     for (node, expected) in [
         ("<Timeout msec='0'><A/></Timeout>", "sequence { A }"),
-        (
-            "<Timeout msec='1500'><A/></Timeout>",
-            "timeout(1500ms) { A }",
-        ),
+        ("<Timeout msec='1500'><A/></Timeout>", "timeout(1500ms) { A }"),
         ("<Sleep msec='{pause}'/>", "wait({pause}ms)"),
-        (
-            "<Delay delay_msec='2000'><A/></Delay>",
-            "sequence { wait(2s), A }",
-        ),
+        ("<Delay delay_msec='2000'><A/></Delay>", "sequence { wait(2s), A }"),
         ("<Repeat num_cycles='-1'><A/></Repeat>", "repeat { A }"),
         ("<Repeat num_cycles='-2'><A/></Repeat>", "repeat(0) { A }"),
-        (
-            "<RetryUntilSuccessful num_attempts='-1'><A/></RetryUntilSuccessful>",
-            "retry { A }",
-        ),
-        (
-            "<KeepRunningUntilFailure><A/></KeepRunningUntilFailure>",
-            "repeat { A }",
-        ),
-        (
-            "<Parallel><A/><B/></Parallel>",
-            "parallel(success = all, failure = 1) { A, B }",
-        ),
+        ("<RetryUntilSuccessful num_attempts='-1'><A/></RetryUntilSuccessful>", "retry { A }"),
+        ("<KeepRunningUntilFailure><A/></KeepRunningUntilFailure>", "repeat { A }"),
+        ("<Parallel><A/><B/></Parallel>", "parallel(success = all, failure = 1) { A, B }"),
         (
             "<Parallel success_count='-2' failure_count='-1'><A/><B/><C/></Parallel>",
             "parallel(success = 2, failure = all) { A, B, C }",
         ),
-        (
-            "<Parallel threshold='1'><A/><B/></Parallel>",
-            "parallel(success = 1, failure = all) { A, B }",
-        ),
-        (
-            "<ParallelAll><A/><B/></ParallelAll>",
-            "parallel each(success = all) { A, B }",
-        ),
-        (
-            "<ParallelAll max_failures='-1'><A/><B/><C/></ParallelAll>",
-            "parallel each(success = 1) { A, B, C }",
-        ),
-        (
-            "<ParallelAll max_failures='0'><A/></ParallelAll>",
-            "force_failure { parallel each(success = all) { A } }",
-        ),
+        ("<Parallel threshold='1'><A/><B/></Parallel>", "parallel(success = 1, failure = all) { A, B }"),
+        ("<ParallelAll><A/><B/></ParallelAll>", "parallel each(success = all) { A, B }"),
+        ("<ParallelAll max_failures='-1'><A/><B/><C/></ParallelAll>", "parallel each(success = 1) { A, B, C }"),
+        ("<ParallelAll max_failures='0'><A/></ParallelAll>", "force_failure { parallel each(success = all) { A } }"),
         ("<IfThenElse><C/><A/></IfThenElse>", "sequence { C, A }"),
-        (
-            "<WhileDoElse><C/><A/></WhileDoElse>",
-            "reactive sequence { C, A }",
-        ),
+        ("<WhileDoElse><C/><A/></WhileDoElse>", "reactive sequence { C, A }"),
         (
             "<WhileDoElse><C/><A/><B/></WhileDoElse>",
             "reactive sequence { selector { sequence { C, set({_held_1} = true) }, set({_held_1} = false) }, reactive if({_held_1}) { A, B } }",
         ),
-        (
-            "<TryCatch><A/><B/><C/></TryCatch>",
-            "selector { sequence { A, B }, force_failure { C } }",
-        ),
-        (
-            "<Switch2 variable='{v}' case_1='x' case_2='y'><A/><B/><C/></Switch2>",
-            "reactive match({v}) { A, B, C }",
-        ),
+        ("<TryCatch><A/><B/><C/></TryCatch>", "selector { sequence { A, B }, force_failure { C } }"),
+        ("<Switch2 variable='{v}' case_1='x' case_2='y'><A/><B/><C/></Switch2>", "reactive match({v}) { A, B, C }"),
         ("<RunOnce then_skip='false'><A/></RunOnce>", "once { A }"),
         ("<UnsetBlackboard key='v'/>", "clear({v})"),
         (
@@ -134,39 +92,18 @@ fn a_parent_steps_over_a_run_once_that_has_run() {
 fn each_remaining_difference_is_named() {
     for (node, part) in [
         ("<RunOnce><A/></RunOnce>", "it is SKIPPED"),
-        (
-            "<Parallel success_count='1'><RunOnce><A/></RunOnce><B/></Parallel>",
-            "it is SKIPPED",
-        ),
-        (
-            "<SequenceWithMemory><A/><B/></SequenceWithMemory>",
-            "returns Running in between",
-        ),
-        (
-            "<AsyncFallback><A/><B/></AsyncFallback>",
-            "returns Running in between",
-        ),
-        (
-            "<Repeat num_cycles='2'><A/></Repeat>",
-            "each pass on a tick of its own",
-        ),
+        ("<Parallel success_count='1'><RunOnce><A/></RunOnce><B/></Parallel>", "it is SKIPPED"),
+        ("<SequenceWithMemory><A/><B/></SequenceWithMemory>", "returns Running in between"),
+        ("<AsyncFallback><A/><B/></AsyncFallback>", "returns Running in between"),
+        ("<Repeat num_cycles='2'><A/></Repeat>", "each pass on a tick of its own"),
         ("<Timeout msec='5'><A/></Timeout>", "halts it between ticks"),
-        (
-            "<WhileDoElse><C/><A/></WhileDoElse>",
-            "leaves the branch waiting",
-        ),
+        ("<WhileDoElse><C/><A/></WhileDoElse>", "leaves the branch waiting"),
         ("<UnsetBlackboard key='v'/>", "removes it"),
-        (
-            "<SetBlackboard output_key='{v}' value='1'/>",
-            "the one that its value names",
-        ),
+        ("<SetBlackboard output_key='{v}' value='1'/>", "the one that its value names"),
     ] {
         assert_one(&warnings(xml(node)), part);
     }
-    for same in [
-        "<Repeat num_cycles='1'><A/></Repeat>",
-        "<Repeat num_cycles='5'><AlwaysSuccess/></Repeat>",
-    ] {
+    for same in ["<Repeat num_cycles='1'><A/></Repeat>", "<Repeat num_cycles='5'><AlwaysSuccess/></Repeat>"] {
         assert_eq!(warnings(xml(same)), [""; 0]);
     }
 }
@@ -175,54 +112,24 @@ fn each_remaining_difference_is_named() {
 fn what_is_not_supported_is_refused_by_name() {
     for (node, part) in [
         ("<Script code='a:=1'/>", "`Script` is not supported"),
-        (
-            "<Condition ID='ScriptCondition' code='a'/>",
-            "`ScriptCondition` is not supported",
-        ),
-        (
-            "<Precondition if='a' else='FAILURE'><A/></Precondition>",
-            "`Precondition` is not supported",
-        ),
-        (
-            "<LoopInt queue='1;2'><A/></LoopInt>",
-            "`LoopInt` is not supported",
-        ),
+        ("<Condition ID='ScriptCondition' code='a'/>", "`ScriptCondition` is not supported"),
+        ("<Precondition if='a' else='FAILURE'><A/></Precondition>", "`Precondition` is not supported"),
+        ("<LoopInt queue='1;2'><A/></LoopInt>", "`LoopInt` is not supported"),
         ("<A _skipIf='a'/>", "`_skipIf` holds a script"),
-        (
-            "<Sequence _onSuccess='a:=1'><A/></Sequence>",
-            "`_onSuccess` holds a script",
-        ),
-        (
-            "<TryCatch catch_on_halt='true'><A/><B/></TryCatch>",
-            "`catch_on_halt` is not supported",
-        ),
+        ("<Sequence _onSuccess='a:=1'><A/></Sequence>", "`_onSuccess` holds a script"),
+        ("<TryCatch catch_on_halt='true'><A/><B/></TryCatch>", "`catch_on_halt` is not supported"),
         ("<Parallel success_count='0'><A/></Parallel>", "comes to 0"),
-        (
-            "<Parallel success_count='3'><A/></Parallel>",
-            "more than the number of children",
-        ),
-        (
-            "<Parallel success_count='{n}'><A/></Parallel>",
-            "written out",
-        ),
+        ("<Parallel success_count='3'><A/></Parallel>", "more than the number of children"),
+        ("<Parallel success_count='{n}'><A/></Parallel>", "written out"),
         ("<Repeat><A/></Repeat>", "needs `num_cycles`"),
         ("<Timeout msec='-5'><A/></Timeout>", "0 or more"),
-        (
-            "<Sequence>A/><B/></Sequence>",
-            "text cannot stand in `<Sequence>`",
-        ),
+        ("<Sequence>A/><B/></Sequence>", "text cannot stand in `<Sequence>`"),
         ("<A/><B/>", "holds one node"),
         ("<Action/>", "needs `ID`"),
         ("", "is empty"),
     ] {
         assert_refused(xml(node), part);
     }
-    assert_refused(
-        sections("<include ros_pkg='nav' path='a.xml'/>"),
-        "`ros_pkg` is not supported",
-    );
-    assert_refused(
-        bt_files::read_text("a.xml", "<root BTCPP_format='5'/>"),
-        "versions 3 and 4",
-    );
+    assert_refused(sections("<include ros_pkg='nav' path='a.xml'/>"), "`ros_pkg` is not supported");
+    assert_refused(bt_files::read_text("a.xml", "<root BTCPP_format='5'/>"), "versions 3 and 4");
 }

@@ -14,10 +14,7 @@ fn every_node_of_the_language_has_a_spelling() {
         parallel each,random,utility,reactive utility,if,reactive if,match,reactive match,invert,force_success,\
         force_failure,repeat,retry,loop,timeout,cooldown,once,finally,custom,events";
     assert_eq!(found, language.split(',').collect());
-    assert_eq!(
-        messages(&document.check(Some(&catalogue())).unwrap()),
-        [""; 0]
-    );
+    assert_eq!(messages(&document.check(Some(&catalogue())).unwrap()), [""; 0]);
 }
 
 #[test]
@@ -35,74 +32,37 @@ fn a_file_may_be_just_a_node() {
 fn a_js_loop_is_a_repeat() {
     let text = "{type: loop, loop: 3, node: {type: a}}";
     assert_eq!(outline(yaml(text)), "repeat(3) { a }");
-    assert_one(
-        &warnings(yaml(text)),
-        "BehaviorTree.js runs all passes in one tick",
-    );
+    assert_one(&warnings(yaml(text)), "BehaviorTree.js runs all passes in one tick");
 }
 
 #[test]
 fn a_js_cooldown_locks_when_its_child_starts() {
-    let cooldown = |setting| {
-        outline(yaml(&format!(
-            "{{type: cooldown, node: {{type: a}}, {setting}}}"
-        )))
-    };
-    assert_eq!(
-        cooldown("cooldown: 0.5"),
-        "sequence { cooldown(500ms) { success }, a }"
-    );
+    let cooldown = |setting| outline(yaml(&format!("{{type: cooldown, node: {{type: a}}, {setting}}}")));
+    assert_eq!(cooldown("cooldown: 0.5"), "sequence { cooldown(500ms) { success }, a }");
     assert_eq!(cooldown(""), "sequence { cooldown(5s) { success }, a }");
-    assert_eq!(
-        cooldown("cooldown: {rest}"),
-        "sequence { cooldown({rest}s) { success }, a }"
-    );
+    assert_eq!(cooldown("cooldown: {rest}"), "sequence { cooldown({rest}s) { success }, a }");
     assert_eq!(cooldown("duration: 2s"), "cooldown(2s) { a }");
 }
 
 #[test]
 fn a_decorator_over_a_composite_differs_only_from_js() {
     let text = "type: invert\nnode: {type: sequence, nodes: [{type: a}]}";
-    assert_one(
-        &warnings(yaml(text)),
-        "in BehaviorTree.js it finishes at once",
-    );
-    assert_eq!(
-        warnings(yaml(&format!("format_version: 1\n{text}"))),
-        [""; 0]
-    );
+    assert_one(&warnings(yaml(text)), "in BehaviorTree.js it finishes at once");
+    assert_eq!(warnings(yaml(&format!("format_version: 1\n{text}"))), [""; 0]);
 }
 
 #[test]
 fn a_users_type_may_have_one_of_our_names() {
-    assert_one(
-        &warnings(yaml("{type: Modify, variable: a, operation: toggle}")),
-        "did you mean `modify`?",
-    );
-    assert_eq!(
-        outline(yaml("{type: user.retry, times: 2, node: {type: Log}}")),
-        "retry(times: 2) { Log }"
-    );
-    assert_one(
-        &warnings(yaml("{type: wait, seconds: 2}")),
-        "taken for a leaf of your own",
-    );
-    assert_refused(
-        yaml("{type: wait, duraton: 2s}"),
-        "did you mean `duration`?",
-    );
-    assert_one(
-        &warnings(yaml("{type: sequnce, nodes: [{type: a}]}")),
-        "did you mean `sequence`?",
-    );
+    assert_one(&warnings(yaml("{type: Modify, variable: a, operation: toggle}")), "did you mean `modify`?");
+    assert_eq!(outline(yaml("{type: user.retry, times: 2, node: {type: Log}}")), "retry(times: 2) { Log }");
+    assert_one(&warnings(yaml("{type: wait, seconds: 2}")), "taken for a leaf of your own");
+    assert_refused(yaml("{type: wait, duraton: 2s}"), "did you mean `duration`?");
+    assert_one(&warnings(yaml("{type: sequnce, nodes: [{type: a}]}")), "did you mean `sequence`?");
 }
 
 #[test]
 fn a_newer_format_is_refused() {
-    assert_refused(
-        yaml("format_version: 2\nroots: []"),
-        "1:17: expected format version 1",
-    );
+    assert_refused(yaml("format_version: 2\nroots: []"), "1:17: expected format version 1");
 }
 
 #[test]
@@ -138,62 +98,30 @@ error: expected a whole number from 0 to 4294967295, found `many`
   |
 2 | count: many
   |        ^^^^";
-    assert_eq!(
-        yaml("type: retry\ncount: many\nnode: {type: a}")
-            .unwrap_err()
-            .to_string(),
-        expected
-    );
+    assert_eq!(yaml("type: retry\ncount: many\nnode: {type: a}").unwrap_err().to_string(), expected);
 }
 
 #[test]
 fn an_error_far_along_a_line_keeps_its_column() {
-    let text = format!(
-        r#"{{"name": "{}", "type": 5, "type": 6}}"#,
-        "é".repeat(5_000)
-    );
+    let text = format!(r#"{{"name": "{}", "type": 5, "type": 6}}"#, "é".repeat(5_000));
     let shown = json(&text).unwrap_err().to_string();
-    assert!(
-        shown.contains("tree.json:1:5025") && shown.len() < 1_000,
-        "{shown}"
-    );
+    assert!(shown.contains("tree.json:1:5025") && shown.len() < 1_000, "{shown}");
 }
 
 #[test]
 fn nothing_is_dropped_silently() {
     for (text, part) in [
         ("{type: a, speed: 1, speed: 2}", "given twice"),
-        (
-            "{type: invert, node: {type: a}, nodes: [{type: b}]}",
-            "not both",
-        ),
+        ("{type: invert, node: {type: a}, nodes: [{type: b}]}", "not both"),
         ("{type: wait, duration: 1s, msec: 5}", "not both"),
-        (
-            "{type: a, path: ['{goal}', 1]}",
-            "cannot be part of a constant",
-        ),
+        ("{type: a, path: ['{goal}', 1]}", "cannot be part of a constant"),
         ("{type: a, x: '{event.damage}'}", "only under an event"),
-        (
-            "{type: if, test: '{a}', nodes: [{type: a}]}",
-            "one for the else",
-        ),
-        (
-            "{type: random, weights: [1], nodes: [{type: a}, {type: b}]}",
-            "one number for each child",
-        ),
-        (
-            "{type: finally, nodes: [{type: a}, {type: b}]}",
-            "two children",
-        ),
+        ("{type: if, test: '{a}', nodes: [{type: a}]}", "one for the else"),
+        ("{type: random, weights: [1], nodes: [{type: a}, {type: b}]}", "one number for each child"),
+        ("{type: finally, nodes: [{type: a}, {type: b}]}", "two children"),
         ("{type: chance, probability: 30}", "from 0.0 to 1.0"),
-        (
-            "{root: {type: a}, varaibles: {}}",
-            "did you mean `variables`?",
-        ),
-        (
-            "{events: [{event: hit, node: {type: a}}, {event: Hit, node: {type: b}}]}",
-            "could never run",
-        ),
+        ("{root: {type: a}, varaibles: {}}", "did you mean `variables`?"),
+        ("{events: [{event: hit, node: {type: a}}, {event: Hit, node: {type: b}}]}", "could never run"),
         ("type: a\n---\ntype: b", "second YAML document"),
         ("type: !include other.yaml", "`!include` is not supported"),
         ("# nothing", "empty"),
@@ -205,19 +133,12 @@ fn nothing_is_dropped_silently() {
 
 #[test]
 fn tests_read_as_people_write_them() {
-    let test = |text: &str| {
-        yaml(&format!(
-            "variables: {{hp: 1}}\ntype: condition\ntest: |-\n  {text}"
-        ))
-    };
+    let test = |text: &str| yaml(&format!("variables: {{hp: 1}}\ntype: condition\ntest: |-\n  {text}"));
     assert_eq!(
         outline(test("20>hp && !{hidden} || exists {foe}")),
         "condition(({hp} < 20 and not {hidden}) or exists {foe})"
     );
-    assert_eq!(
-        outline(test(r#"{notes} == "and""#)),
-        "condition({notes} == 'and')"
-    );
+    assert_eq!(outline(test(r#"{notes} == "and""#)), "condition({notes} == 'and')");
     assert_refused(
         test("{mood} == calm"),
         "`calm` is not declared: write `{calm}` for a variable, or `'calm'` for text",

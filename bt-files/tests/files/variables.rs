@@ -4,15 +4,8 @@ use crate::support::*;
 
 fn declared(resolved: &bt_files::Resolved) -> Vec<String> {
     let variables = resolved.tree.variables.iter().map(|variable| {
-        let ty = variable
-            .ty
-            .as_ref()
-            .map_or("?".to_owned(), ToString::to_string);
-        let default = variable
-            .default
-            .as_ref()
-            .map(|default| format!(" = {default}"))
-            .unwrap_or_default();
+        let ty = variable.ty.as_ref().map_or("?".to_owned(), ToString::to_string);
+        let default = variable.default.as_ref().map(|default| format!(" = {default}")).unwrap_or_default();
         format!("{}: {ty}{default}", variable.field)
     });
     variables.collect()
@@ -52,18 +45,9 @@ fn a_doubtful_declaration_is_named() {
     assert_refused(declare("number"), "the type or the value?");
     assert_refused(declare("{type: nmuber}"), "did you mean `number`?");
     assert_refused(declare("[]"), "is unclear");
-    assert_refused(
-        declare("{type: integer, default: 1.5}"),
-        "expected a whole number",
-    );
-    assert_refused(
-        declare("{type: integer, default: 9223372036854775808}"),
-        "to 9223372036854775807",
-    );
-    assert_one(
-        &warnings(declare("'3'")),
-        "despite the quotes `v` is no string",
-    );
+    assert_refused(declare("{type: integer, default: 1.5}"), "expected a whole number");
+    assert_refused(declare("{type: integer, default: 9223372036854775808}"), "to 9223372036854775807");
+    assert_one(&warnings(declare("'3'")), "despite the quotes `v` is no string");
 }
 
 #[test]
@@ -77,10 +61,7 @@ nodes:
   - {type: retry, count: {tries}, node: {type: condition, test: '{ready} and exists {foe}'}}
   - {type: set, variable: foe, value: fox}
   - {type: wait, duration: {pause}}";
-    let resolved = yaml(text)
-        .unwrap()
-        .resolve(None, Some(&catalogue()))
-        .unwrap();
+    let resolved = yaml(text).unwrap().resolve(None, Some(&catalogue())).unwrap();
     assert_eq!(
         declared(&resolved),
         [
@@ -98,36 +79,15 @@ nodes:
 #[test]
 fn what_a_type_cannot_do_is_refused() {
     for (node, part) in [
-        (
-            "type: set, variable: hp, value: full",
-            "`hp`: expected a number",
-        ),
-        (
-            "type: set, variable: hp, value: {mood}",
-            "`mood` has the type `string`, and `hp` needs `number`",
-        ),
-        (
-            "type: modify, variable: mood, operation: multiply, value: 2",
-            "there is no `multiply`",
-        ),
-        (
-            "type: modify, variable: hp, operation: divide, value: 0",
-            "divides by zero",
-        ),
-        (
-            "type: exists, variable: hp",
-            "declare it as `optional<number>`",
-        ),
+        ("type: set, variable: hp, value: full", "`hp`: expected a number"),
+        ("type: set, variable: hp, value: {mood}", "`mood` has the type `string`, and `hp` needs `number`"),
+        ("type: modify, variable: mood, operation: multiply, value: 2", "there is no `multiply`"),
+        ("type: modify, variable: hp, operation: divide, value: 0", "divides by zero"),
+        ("type: exists, variable: hp", "declare it as `optional<number>`"),
         ("type: condition, test: hp", "this needs `boolean`"),
-        (
-            "type: wait, duration: {hp}",
-            "give its unit: `{hp}s` or `{hp}ms`",
-        ),
+        ("type: wait, duration: {hp}", "give its unit: `{hp}s` or `{hp}ms`"),
     ] {
-        assert_refused(
-            yaml(&format!("{{variables: {{hp: 1, mood: calm}}, {node}}}")),
-            part,
-        );
+        assert_refused(yaml(&format!("{{variables: {{hp: 1, mood: calm}}, {node}}}")), part);
     }
 }
 

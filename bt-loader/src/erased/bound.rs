@@ -77,12 +77,7 @@ impl<T: FileNode> Bound<T> {
         for (key, constant) in &bindings.constants {
             keys.keys[*key].set(&mut draft, &**constant);
         }
-        Self {
-            keys,
-            draft,
-            sources: bindings.sources.into(),
-            ports: bindings.ports.into(),
-        }
+        Self { keys, draft, sources: bindings.sources.into(), ports: bindings.ports.into() }
     }
 
     #[inline]
@@ -105,10 +100,7 @@ impl<T: FileNode> Bound<T> {
     #[inline]
     pub(super) fn lend(&self, ports: &mut T::Ports, variables: &mut [Boxed]) {
         for binding in self.ports.iter().filter(|_| Self::HAS_PORTS) {
-            let (key, variable) = (
-                &self.keys.keys[binding.key],
-                &mut *variables[binding.variable],
-            );
+            let (key, variable) = (&self.keys.keys[binding.key], &mut *variables[binding.variable]);
             if binding.lending == Lending::Swap {
                 key.swap(ports, variable);
             } else if let Some(port) = key.port(ports) {
@@ -120,10 +112,7 @@ impl<T: FileNode> Bound<T> {
     #[inline]
     pub(super) fn take_back(&self, ports: &mut T::Ports, variables: &mut [Boxed]) {
         for binding in self.ports.iter().filter(|_| Self::HAS_PORTS).rev() {
-            let (key, variable) = (
-                &self.keys.keys[binding.key],
-                &mut *variables[binding.variable],
-            );
+            let (key, variable) = (&self.keys.keys[binding.key], &mut *variables[binding.variable]);
             if binding.lending == Lending::Swap {
                 key.swap(ports, variable);
             } else if let Some(port) = key.port(ports).filter(|_| binding.writes) {
@@ -175,8 +164,7 @@ impl<T: FileNode> Store for Bound<T> {
     }
 
     fn encode(&self, slot: &dyn Any) -> Result<Vec<String>, String> {
-        let (Some((node, ports)), Some(abilities)) = (typed::<Slot<T>>(slot), &self.keys.node)
-        else {
+        let (Some((node, ports)), Some(abilities)) = (typed::<Slot<T>>(slot), &self.keys.node) else {
             return Ok(Vec::new());
         };
         let mut texts = vec![(coding(abilities)?.encode)(node)?];

@@ -6,9 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bt_files::Type;
-use bt_runtime::files::support::{
-    Abilities, Codec, Coding, Conversion, Operation, TypeInfo, equal,
-};
+use bt_runtime::files::support::{Abilities, Codec, Coding, Conversion, Operation, TypeInfo, equal};
 use bt_runtime::files::{Data, Shape, Value};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -81,9 +79,7 @@ impl<T: Clone + Send + Sync + 'static> DataType for Typed<T> {
 
     fn reads_as(&self, value: Value<'_>, held: &dyn Any) -> bool {
         let read = self.parse(value);
-        let pair = read
-            .as_ref()
-            .and_then(|read| self.value(held).zip(self.value(read)));
+        let pair = read.as_ref().and_then(|read| self.value(held).zip(self.value(read)));
         pair.is_some_and(|(held, read)| equal(held, read))
     }
 
@@ -133,17 +129,9 @@ where
     T: Data + Clone + Default + Debug + Serialize + DeserializeOwned + Send + Sync + 'static,
 {
     Arc::new(Typed::<T> {
-        info: TypeInfo {
-            name,
-            shape: Some(T::SHAPE),
-            optional: matches!(T::SHAPE, Shape::Optional(_)),
-        },
+        info: TypeInfo { name, shape: Some(T::SHAPE), optional: matches!(T::SHAPE, Shape::Optional(_)) },
         abilities: Abilities {
-            conversion: Some(Conversion {
-                read: T::read,
-                value: T::value,
-                modify: T::modify,
-            }),
+            conversion: Some(Conversion { read: T::read, value: T::value, modify: T::modify }),
             default: Some(T::default),
             show: T::fmt,
             exists: |value| !value.value().is_null(),

@@ -43,11 +43,7 @@ impl<E: FileEvent> EventCoding for Abilities<E> {
 
 impl EventType {
     pub(crate) fn of<E: FileEvent>() -> Self {
-        let mut events = Self {
-            variants: E::VARIANTS,
-            fields: vec![Vec::new(); E::VARIANTS.len()],
-            coding: None,
-        };
+        let mut events = Self { variants: E::VARIANTS, fields: vec![Vec::new(); E::VARIANTS.len()], coding: None };
         E::visit(&mut events);
         events
     }

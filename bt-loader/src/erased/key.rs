@@ -58,10 +58,7 @@ pub(super) struct Keys<T: FileNode> {
 
 impl<T: FileNode> Keys<T> {
     pub(super) fn new() -> Self {
-        let mut keys = Self {
-            node: None,
-            keys: Vec::new(),
-        };
+        let mut keys = Self { node: None, keys: Vec::new() };
         T::visit(&mut keys);
         keys
     }

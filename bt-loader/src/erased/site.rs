@@ -32,11 +32,7 @@ impl<C: ?Sized + 'static> NodeType<C> {
     }
 
     pub(crate) fn control<T: AsControl<C> + Send + Sync>(name: &str) -> Self {
-        Self {
-            is_control: true,
-            keep: T::KEEP,
-            ..Self::new::<T>(name, |bound| Box::new(Control(bound)))
-        }
+        Self { is_control: true, keep: T::KEEP, ..Self::new::<T>(name, |bound| Box::new(Control(bound))) }
     }
 
     fn new<T: FileNode + Send + Sync>(name: &str, site: fn(Bound<T>) -> Box<dyn Site<C>>) -> Self {
@@ -46,11 +42,7 @@ impl<C: ?Sized + 'static> NodeType<C> {
             declaration: T::DECLARATION,
             id: TypeId::of::<T>(),
             is_control: false,
-            keys: keys
-                .keys
-                .iter()
-                .map(|key| (key.ty(), key.fallback()))
-                .collect(),
+            keys: keys.keys.iter().map(|key| (key.ty(), key.fallback())).collect(),
             new_slot: || Box::new(Slot::<T>::None),
             keep: false,
             site: Box::new(move |bindings| site(Bound::new(keys.clone(), bindings))),
@@ -80,20 +72,12 @@ impl<C: ?Sized + 'static, T: AsLeaf<C>> Site<C> for Leaf<T> {
     /// displaces.
     fn start(&self, op: &Op, machine: &mut Machine<'_, C>, ctx: &mut C) -> Status {
         let built = self.0.build(machine);
-        machine.leaf_is_built(
-            op,
-            built.as_ref().is_some_and(|live| live.0.exclusive()),
-            ctx,
-        );
+        machine.leaf_is_built(op, built.as_ref().is_some_and(|live| live.0.exclusive()), ctx);
         let Some(mut live) = built else {
             return Status::Failure;
         };
-        self.0.call(&mut live, machine.variables, |leaf, ports| {
-            leaf.start(ctx, ports)
-        });
-        let status = self.0.call(&mut live, machine.variables, |leaf, ports| {
-            leaf.tick(ctx, ports)
-        });
+        self.0.call(&mut live, machine.variables, |leaf, ports| leaf.start(ctx, ports));
+        let status = self.0.call(&mut live, machine.variables, |leaf, ports| leaf.tick(ctx, ports));
         if status == Status::Running {
             machine.make_room(op, ctx);
             *slot(op, machine.slots) = Some(live);
@@ -106,9 +90,7 @@ impl<C: ?Sized + 'static, T: AsLeaf<C>> Site<C> for Leaf<T> {
         let Some(live) = slot else {
             return Status::Failure;
         };
-        let status = self
-            .0
-            .call(live, machine.variables, |leaf, ports| leaf.tick(ctx, ports));
+        let status = self.0.call(live, machine.variables, |leaf, ports| leaf.tick(ctx, ports));
         if status != Status::Running {
             *slot = None;
         }
@@ -117,16 +99,12 @@ impl<C: ?Sized + 'static, T: AsLeaf<C>> Site<C> for Leaf<T> {
 
     fn halt(&self, op: &Op, machine: &mut Machine<'_, C>, ctx: &mut C) {
         if let Some(mut live) = slot::<T>(op, machine.slots).take() {
-            self.0.call(&mut live, machine.variables, |leaf, ports| {
-                leaf.halt(ctx, ports)
-            });
+            self.0.call(&mut live, machine.variables, |leaf, ports| leaf.halt(ctx, ports));
         }
     }
 
     fn wake(&self, slot: &dyn Any, _: Wake) -> Wake {
-        typed::<Slot<T>>(slot)
-            .as_ref()
-            .map_or(Wake::Now, |live| live.0.wake())
+        typed::<Slot<T>>(slot).as_ref().map_or(Wake::Now, |live| live.0.wake())
     }
 
     fn shift_clock(&self, slot: &mut dyn Any, shift: ClockShift) {
@@ -144,13 +122,7 @@ struct Control<T: FileNode>(Bound<T>);
 
 impl<T: FileNode> Control<T> {
     /// The node is out of its slot meanwhile, as its children need the machine.
-    fn tick<C>(
-        &self,
-        mut live: Live<T>,
-        op: &Op,
-        machine: &mut Machine<'_, C>,
-        ctx: &mut C,
-    ) -> Status
+    fn tick<C>(&self, mut live: Live<T>, op: &Op, machine: &mut Machine<'_, C>, ctx: &mut C) -> Status
     where
         C: ?Sized + 'static,
         T: AsControl<C>,
@@ -174,17 +146,11 @@ impl<T: FileNode> Control<T> {
 
 impl<C: ?Sized + 'static, T: AsControl<C>> Site<C> for Control<T> {
     fn start(&self, op: &Op, machine: &mut Machine<'_, C>, ctx: &mut C) -> Status {
-        let kept = if T::KEEP {
-            slot::<T>(op, machine.slots).take()
-        } else {
-            None
-        };
+        let kept = if T::KEEP { slot::<T>(op, machine.slots).take() } else { None };
         let Some(mut live) = kept.or_else(|| self.0.build(machine)) else {
             return Status::Failure;
         };
-        self.0.call(&mut live, machine.variables, |node, ports| {
-            node.start(ctx, ports)
-        });
+        self.0.call(&mut live, machine.variables, |node, ports| node.start(ctx, ports));
         self.tick(live, op, machine, ctx)
     }
 
@@ -198,8 +164,7 @@ impl<C: ?Sized + 'static, T: AsControl<C>> Site<C> for Control<T> {
     fn halt(&self, op: &Op, machine: &mut Machine<'_, C>, ctx: &mut C) {
         let slot = slot::<T>(op, machine.slots);
         if let Some(live) = slot {
-            self.0
-                .call(live, machine.variables, |node, ports| node.halt(ctx, ports));
+            self.0.call(live, machine.variables, |node, ports| node.halt(ctx, ports));
         }
         if !T::KEEP {
             *slot = None;
@@ -207,9 +172,7 @@ impl<C: ?Sized + 'static, T: AsControl<C>> Site<C> for Control<T> {
     }
 
     fn wake(&self, slot: &dyn Any, children: Wake) -> Wake {
-        typed::<Slot<T>>(slot)
-            .as_ref()
-            .map_or(Wake::Now, |live| live.0.wake(children))
+        typed::<Slot<T>>(slot).as_ref().map_or(Wake::Now, |live| live.0.wake(children))
     }
 
     fn shift_clock(&self, slot: &mut dyn Any, shift: ClockShift) {
@@ -231,12 +194,7 @@ struct Family<'a, 'm, C: ?Sized + 'static, T: FileNode> {
 }
 
 impl<C: ?Sized + 'static, T: FileNode> Family<'_, '_, C, T> {
-    fn serve(
-        &mut self,
-        request: Request,
-        index: usize,
-        (ctx, ports): &mut (&mut C, &mut T::Ports),
-    ) -> Status {
+    fn serve(&mut self, request: Request, index: usize, (ctx, ports): &mut (&mut C, &mut T::Ports)) -> Status {
         if let Some(status) = self.machine.refusal(self.op, request, index) {
             return status;
         }

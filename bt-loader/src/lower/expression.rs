@@ -24,10 +24,7 @@ macro_rules! mirror {
 fn constant(value: &Value, lasting: bool) -> Constant {
     let items = match value {
         Value::Text(text) if !text.is_empty() && !text.contains(';') => None,
-        Value::Map(_) => value
-            .to_type(&Type::Vector)
-            .ok()
-            .and_then(|axes| axes.as_list()),
+        Value::Map(_) => value.to_type(&Type::Vector).ok().and_then(|axes| axes.as_list()),
         _ => value.as_list(),
     };
     let items = items.map(|items| items.iter().map(|item| constant(item, lasting)).collect());
@@ -39,9 +36,7 @@ fn constant(value: &Value, lasting: bool) -> Constant {
         duration: value.as_duration(),
         text: match value.as_text() {
             Some(text) if lasting => Held::Static { data: intern(text) },
-            Some(text) => Held::Loaded {
-                data: text.to_owned(),
-            },
+            Some(text) => Held::Loaded { data: text.to_owned() },
             None => Held::Absent,
         },
         items: items.map_or(Held::Absent, |data| Held::Loaded { data }),
@@ -88,26 +83,11 @@ fn name_in(expr: &Expr) -> &str {
 
 impl<C: ?Sized> Lowering<'_, C> {
     /// A constant as a value of the type of the key or the variable called `name`.
-    pub(super) fn read(
-        &mut self,
-        name: &str,
-        ty: &dyn DataType,
-        value: &Value,
-        span: &Span,
-    ) -> Option<Boxed> {
+    pub(super) fn read(&mut self, name: &str, ty: &dyn DataType, value: &Value, span: &Span) -> Option<Boxed> {
         let constant = constant(value, needs_lasting_text(ty));
-        self.checked(
-            span,
-            check::assign(name, ty.info(), Access::Setting, Given::Constant(&constant)),
-        )?;
-        let refusal = || {
-            format!(
-                "`{name}` is a `{}`, which does not take `{value}`",
-                ty.info().name
-            )
-        };
-        ty.read(constant.value())
-            .or_else(|| self.refuse(span, refusal()))
+        self.checked(span, check::assign(name, ty.info(), Access::Setting, Given::Constant(&constant)))?;
+        let refusal = || format!("`{name}` is a `{}`, which does not take `{value}`", ty.info().name);
+        ty.read(constant.value()).or_else(|| self.refuse(span, refusal()))
     }
 
     fn variable(&self, word: &Word) -> Option<(usize, Arc<dyn DataType>)> {
@@ -118,16 +98,11 @@ impl<C: ?Sized> Lowering<'_, C> {
     pub(super) fn operand(&mut self, expr: &Expr) -> Option<Operand> {
         match expr {
             Expr::Constant(value, _) => Some(Operand::Constant(Box::new(constant(value, false)))),
-            Expr::Variable(word) => self
-                .variable(word)
-                .map(|(index, ty)| Operand::Variable(index, ty)),
+            Expr::Variable(word) => self.variable(word).map(|(index, ty)| Operand::Variable(index, ty)),
             Expr::EventField(word) => {
                 let (events, variant) = (self.entries.events.as_ref()?, self.variant?);
-                let found =
-                    check::field(&events.variants[variant], (&word.text, &fold(&word.text)));
-                Some(Operand::Field(
-                    events.fields[variant][self.checked(&word.span, found)?].clone(),
-                ))
+                let found = check::field(&events.variants[variant], (&word.text, &fold(&word.text)));
+                Some(Operand::Field(events.fields[variant][self.checked(&word.span, found)?].clone()))
             }
             _ => self.refuse(expr.span(), "expected a constant or a `{variable}`"),
         }
@@ -137,18 +112,12 @@ impl<C: ?Sized> Lowering<'_, C> {
     fn shaped(&mut self, expr: &Expr, shape: Shape) -> Option<Operand> {
         let operand = self.operand(expr)?;
         if let Some(ty) = operand.ty() {
-            self.checked(
-                expr.span(),
-                check::operand(name_in(expr), ty.info(), &shape),
-            )?;
+            self.checked(expr.span(), check::operand(name_in(expr), ty.info(), &shape))?;
         }
         Some(operand)
     }
 
-    pub(super) fn amount<T: Data + Copy>(
-        &mut self,
-        number: &Number<T, Files>,
-    ) -> Option<Amount<T>> {
+    pub(super) fn amount<T: Data + Copy>(&mut self, number: &Number<T, Files>) -> Option<Amount<T>> {
         let (operand, scale) = match number {
             Number::Literal(value, _) => return Some(Amount::Fixed(*value)),
             Number::Computed(Expr::Scaled(expr, scale)) => {
@@ -172,10 +141,7 @@ impl<C: ?Sized> Lowering<'_, C> {
                 let (left, right) = (self.operand(left_expr)?, self.operand(right_expr)?);
                 let ty = left.ty()?;
                 let with = given(right_expr, &right, &**ty);
-                self.checked(
-                    right_expr.span(),
-                    check::compare(name_in(left_expr), ty.info(), how, with),
-                )?;
+                self.checked(right_expr.span(), check::compare(name_in(left_expr), ty.info(), how, with))?;
                 Test::Compare(Box::new((left, how, right)))
             }
             Expr::Not(inner) => Test::Not(Box::new(self.test(inner)?)),
@@ -200,15 +166,10 @@ impl<C: ?Sized> Lowering<'_, C> {
             Modify(_, how, expr) => {
                 let how = mirror!(how, Operation: Add Subtract Multiply Divide Remainder Min Max Append Remove);
                 let by = match expr {
-                    Expr::Constant(value, _) => {
-                        Operand::Constant(Box::new(constant(value, needs_lasting_text(&*ty))))
-                    }
+                    Expr::Constant(value, _) => Operand::Constant(Box::new(constant(value, needs_lasting_text(&*ty)))),
                     _ => self.operand(expr)?,
                 };
-                self.checked(
-                    expr.span(),
-                    check::modify(&word.text, ty.info(), how, given(expr, &by, &*ty)),
-                )?;
+                self.checked(expr.span(), check::modify(&word.text, ty.info(), how, given(expr, &by, &*ty)))?;
                 Change::Modify(how, by)
             }
             _ => Change::Assign(self.default_of(word, &*ty)?),
@@ -218,35 +179,20 @@ impl<C: ?Sized> Lowering<'_, C> {
 
     fn set(&mut self, word: &Word, ty: &dyn DataType, expr: &Expr) -> Option<Change> {
         match expr {
-            Expr::Constant(value, span) => {
-                Some(Change::Assign(self.read(&word.text, ty, value, span)?))
-            }
+            Expr::Constant(value, span) => Some(Change::Assign(self.read(&word.text, ty, value, span)?)),
             Expr::Variable(_) | Expr::EventField(_) => {
                 let from = self.operand(expr)?;
                 let given = given(expr, &from, ty);
-                self.checked(
-                    expr.span(),
-                    check::assign(&word.text, ty.info(), Access::Setting, given),
-                )?;
+                self.checked(expr.span(), check::assign(&word.text, ty.info(), Access::Setting, given))?;
                 let same = matches!(given, Given::Variable { same: true, .. });
-                Some(if same {
-                    Change::Copy(from)
-                } else {
-                    Change::Convert(from)
-                })
+                Some(if same { Change::Copy(from) } else { Change::Convert(from) })
             }
             _ => Some(Change::Test(self.test(expr)?)),
         }
     }
 
     pub(super) fn default_of(&mut self, variable: &Word, ty: &dyn DataType) -> Option<Boxed> {
-        let refusal = || {
-            format!(
-                "`{variable}` is a `{}`, and a variable's type must be `Default`",
-                ty.info().name
-            )
-        };
-        ty.default()
-            .or_else(|| self.refuse(&variable.span, refusal()))
+        let refusal = || format!("`{variable}` is a `{}`, and a variable's type must be `Default`", ty.info().name);
+        ty.default().or_else(|| self.refuse(&variable.span, refusal()))
     }
 }

@@ -13,13 +13,10 @@ pub(super) fn of(root: &Node) -> u64 {
         match &node.kind {
             Kind::Leaf(user) | Kind::Custom(user) => {
                 hash.add(&fold(&user.ty.text));
-                let bound = user
-                    .settings
-                    .iter()
-                    .filter_map(|setting| match &setting.value {
-                        Expr::Variable(variable) => Some((fold(&setting.key.text), &variable.text)),
-                        _ => None,
-                    });
+                let bound = user.settings.iter().filter_map(|setting| match &setting.value {
+                    Expr::Variable(variable) => Some((fold(&setting.key.text), &variable.text)),
+                    _ => None,
+                });
                 let mut bound: Vec<_> = bound.collect();
                 bound.sort();
                 for (key, variable) in bound {

@@ -91,16 +91,10 @@ impl<'a, C: ?Sized> Lowering<'a, C> {
         let work = self.work(node, &mut op).unwrap_or(Work::Constant(Failure));
         self.plan.word_count += work.word_count(node.children.len());
         let first_child = op.first_child as usize;
-        self.plan
-            .children
-            .resize(first_child + node.children.len(), 0);
+        self.plan.children.resize(first_child + node.children.len(), 0);
         let label = self.label(node, parent);
         self.plan.labels.push(label);
-        op.tip_count = if work.branches() {
-            op.child_count
-        } else {
-            work.watches().into()
-        };
+        op.tip_count = if work.branches() { op.child_count } else { work.watches().into() };
         self.plan.steps.push((op, work));
         for (position, child) in node.children.iter().enumerate() {
             if let Kind::Events(arms) = &node.kind {
@@ -117,11 +111,7 @@ impl<'a, C: ?Sized> Lowering<'a, C> {
         self.check_context(node);
         let count = node.children.len();
         let choice = |reactive, choice| {
-            if reactive {
-                Work::ReactiveChoose(choice)
-            } else {
-                Work::Choose(choice)
-            }
+            if reactive { Work::ReactiveChoose(choice) } else { Work::Choose(choice) }
         };
         Some(match &node.kind {
             Kind::Leaf(user) => Work::Leaf(self.site(user, op)?),
@@ -148,26 +138,13 @@ impl<'a, C: ?Sized> Lowering<'a, C> {
             Kind::Parallel { success, failure } => {
                 let out_of_reach = count - success.of(count) + 1;
                 let failure = failure.as_ref().map_or(count, |failure| failure.of(count));
-                Work::Parallel {
-                    success: narrow(success.of(count)),
-                    failure: Some(narrow(failure.min(out_of_reach))),
-                }
+                Work::Parallel { success: narrow(success.of(count)), failure: Some(narrow(failure.min(out_of_reach))) }
             }
-            Kind::ParallelEach { success } => Work::Parallel {
-                success: narrow(success.of(count)),
-                failure: None,
-            },
+            Kind::ParallelEach { success } => Work::Parallel { success: narrow(success.of(count)), failure: None },
             Kind::Random { weights: None } => Work::Choose(Choice::Even),
-            Kind::Random {
-                weights: Some(weights),
-            } => Work::Choose(Choice::Weighted(self.all(weights, Self::amount)?)),
-            Kind::Utility { reactive, scores } => {
-                choice(*reactive, Choice::Highest(self.all(scores, Self::amount)?))
-            }
-            Kind::If {
-                reactive,
-                conditions,
-            } => choice(*reactive, Choice::First(self.all(conditions, Self::test)?)),
+            Kind::Random { weights: Some(weights) } => Work::Choose(Choice::Weighted(self.all(weights, Self::amount)?)),
+            Kind::Utility { reactive, scores } => choice(*reactive, Choice::Highest(self.all(scores, Self::amount)?)),
+            Kind::If { reactive, conditions } => choice(*reactive, Choice::First(self.all(conditions, Self::test)?)),
             Kind::Invert => Work::Map([Failure, Success]),
             Kind::ForceSuccess => Work::Map([Success; 2]),
             Kind::ForceFailure => Work::Map([Failure; 2]),
@@ -183,19 +160,14 @@ impl<'a, C: ?Sized> Lowering<'a, C> {
 
     fn check_context(&mut self, node: &Node) {
         let (what, method) = match node.kind {
-            Kind::Wait(_) | Kind::Timeout(_) | Kind::Cooldown(_) if self.entries.now.is_none() => {
-                ("`Clock`", "clock")
-            }
-            Kind::Chance(_) | Kind::Random { .. } | Kind::List(_, Order::Shuffled)
-                if self.entries.random.is_none() =>
-            {
+            Kind::Wait(_) | Kind::Timeout(_) | Kind::Cooldown(_) if self.entries.now.is_none() => ("`Clock`", "clock"),
+            Kind::Chance(_) | Kind::Random { .. } | Kind::List(_, Order::Shuffled) if self.entries.random.is_none() => {
                 ("`Random`", "random")
             }
             _ => return,
         };
         let word = node.kind.keyword();
-        let message =
-            format!("`{word}` needs the context's {what}: add `.{method}()` to the catalogue");
+        let message = format!("`{word}` needs the context's {what}: add `.{method}()` to the catalogue");
         self.report.error(node.span.clone(), message);
     }
 
@@ -225,26 +197,15 @@ impl<'a, C: ?Sized> Lowering<'a, C> {
             kind: kind_of(&node.kind),
             depth: parent.map_or(0, |parent| self.plan.labels[parent as usize].depth + 1),
             named: node.name.is_some(),
-            label: node
-                .name
-                .as_ref()
-                .map_or_else(unnamed, |name| name.text.clone()),
+            label: node.name.as_ref().map_or_else(unnamed, |name| name.text.clone()),
             source: node.source.clone(),
-            file: self
-                .file_names
-                .entry(path)
-                .or_insert_with(|| path.to_string_lossy().into())
-                .clone(),
+            file: self.file_names.entry(path).or_insert_with(|| path.to_string_lossy().into()).clone(),
             line: narrow(node.span.line()),
         }
     }
 
     /// Lowers every item, so that each reports its own errors.
-    fn all<T, U>(
-        &mut self,
-        items: &[T],
-        lower: fn(&mut Self, &T) -> Option<U>,
-    ) -> Option<Box<[U]>> {
+    fn all<T, U>(&mut self, items: &[T], lower: fn(&mut Self, &T) -> Option<U>) -> Option<Box<[U]>> {
         let lowered: Vec<_> = items.iter().map(|item| lower(self, item)).collect();
         lowered.into_iter().collect()
     }

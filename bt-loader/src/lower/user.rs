@@ -15,32 +15,18 @@ impl<'a, C: ?Sized> Lowering<'a, C> {
         let mut bindings = Bindings::default();
         let mut keys = Vec::new();
         for setting in &user.settings {
-            let found = check::key(
-                ty.declaration,
-                (&setting.key.text, &fold(&setting.key.text)),
-            );
+            let found = check::key(ty.declaration, (&setting.key.text, &fold(&setting.key.text)));
             if let Some(key) = self.checked(&setting.key.span, found) {
                 keys.push((key, variable_in(setting)));
                 self.bind(ty, key, user, setting, &mut bindings);
             }
         }
         if keys.len() == user.settings.len() {
-            self.checked(
-                &user.ty.span,
-                check::node(ty.declaration, op.child_count as usize, &keys),
-            );
+            self.checked(&user.ty.span, check::node(ty.declaration, op.child_count as usize, &keys));
         }
         // A variable is copied from before it is swapped away.
-        bindings
-            .ports
-            .sort_by_key(|binding| binding.lending == Lending::Swap);
-        for (key, info) in ty
-            .declaration
-            .keys
-            .iter()
-            .enumerate()
-            .filter(|(_, info)| info.named)
-        {
+        bindings.ports.sort_by_key(|binding| binding.lending == Lending::Swap);
+        for (key, info) in ty.declaration.keys.iter().enumerate().filter(|(_, info)| info.named) {
             let binding = self.bind_named(ty, key, info, user)?;
             bindings.ports.insert(0, binding);
         }
@@ -83,30 +69,18 @@ impl<'a, C: ?Sized> Lowering<'a, C> {
     ) -> Option<()> {
         let (info, key_type) = (&ty.declaration.keys[key], &ty.keys[key].0);
         if let Expr::Constant(value, span) = &setting.value {
-            bindings
-                .constants
-                .push((key, self.read(info.name, &**key_type, value, span)?));
+            bindings.constants.push((key, self.read(info.name, &**key_type, value, span)?));
             return Some(());
         }
         let operand = self.operand(&setting.value)?;
         // An event does not change while its root runs, so a port reads its field once.
-        let access = if let Operand::Field(_) = operand {
-            Access::Setting
-        } else {
-            info.access
-        };
+        let access = if let Operand::Field(_) = operand { Access::Setting } else { info.access };
         let given = given(&setting.value, &operand, &**key_type);
-        self.checked(
-            setting.value.span(),
-            check::assign(info.name, &info.ty, access, given),
-        )?;
+        self.checked(setting.value.span(), check::assign(info.name, &info.ty, access, given))?;
         let same_type = operand.ty()?.id() == key_type.id();
         match operand {
             Operand::Variable(variable, variable_type) if access != Access::Setting => {
-                let uses = user
-                    .settings
-                    .iter()
-                    .filter(|other| variable_in(other) == variable_in(setting));
+                let uses = user.settings.iter().filter(|other| variable_in(other) == variable_in(setting));
                 let writes = access == Access::Output;
                 bindings.ports.push(Binding {
                     key,
@@ -121,32 +95,19 @@ impl<'a, C: ?Sized> Lowering<'a, C> {
                     variable_type,
                 });
             }
-            operand => bindings.sources.push(Source {
-                key,
-                operand,
-                same_type,
-            }),
+            operand => bindings.sources.push(Source { key, operand, same_type }),
         }
         Some(())
     }
 
     /// Binds a port to the variable that it names, which is made if the file has none.
-    fn bind_named(
-        &mut self,
-        ty: &NodeType<C>,
-        key: usize,
-        info: &KeyInfo,
-        user: &UserNode,
-    ) -> Option<Binding> {
+    fn bind_named(&mut self, ty: &NodeType<C>, key: usize, info: &KeyInfo, user: &UserNode) -> Option<Binding> {
         let port_type = ty.keys[key].0.clone();
         let variable = self.named_variable(info.name, &port_type, &user.ty.span)?;
         let variable_type = self.plan.variables[variable].ty.clone();
         if variable_type.id() != port_type.id() {
             let (node, needed, found) = (&ty.name, info.ty.name, variable_type.info().name);
-            let message = format!(
-                "`{node}` reads the variable `{}` as a `{needed}`, and it is a `{found}`",
-                info.name
-            );
+            let message = format!("`{node}` reads the variable `{}` as a `{needed}`, and it is a `{found}`", info.name);
             return self.refuse(&user.ty.span, message);
         }
         Some(Binding {

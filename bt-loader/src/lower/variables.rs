@@ -19,11 +19,7 @@ impl<C: ?Sized> Lowering<'_, C> {
         let (entries, tree) = (self.entries, &self.resolved.tree);
         let mut types: Types = vec![None; tree.variables.len()];
         self.types_from_keys(&tree.root, &mut types);
-        let declared: Vec<_> = tree
-            .variables
-            .iter()
-            .map(|variable| entries.variable(variable))
-            .collect();
+        let declared: Vec<_> = tree.variables.iter().map(|variable| entries.variable(variable)).collect();
         for ((ty, variable), declared) in types.iter_mut().zip(&tree.variables).zip(&declared) {
             let written = variable.ty.as_ref().and_then(|ty| self.rust_type(ty));
             *ty = match declared {
@@ -46,30 +42,19 @@ impl<C: ?Sized> Lowering<'_, C> {
                 (Some(ty), None, Some(declared)) => Some(ty.duplicate(&*declared.initial)),
                 (Some(ty), None, None) => self.default_of(name, &**ty),
             };
-            self.places
-                .push(initial.is_some().then_some(self.plan.variables.len()));
-            self.plan
-                .variables
-                .extend(ty.zip(initial).map(|(ty, initial)| Variable {
-                    name: name.text.clone(),
-                    field: variable.field.clone(),
-                    ty,
-                    initial,
-                    internal: variable.origin == Origin::Internal,
-                }));
+            self.places.push(initial.is_some().then_some(self.plan.variables.len()));
+            self.plan.variables.extend(ty.zip(initial).map(|(ty, initial)| Variable {
+                name: name.text.clone(),
+                field: variable.field.clone(),
+                ty,
+                initial,
+                internal: variable.origin == Origin::Internal,
+            }));
         }
         self.untyped = untyped;
         for declared in &entries.variables {
-            if !tree
-                .variables
-                .iter()
-                .any(|variable| declared.covers(variable))
-            {
-                self.add_variable(
-                    &declared.name,
-                    &declared.ty,
-                    declared.ty.duplicate(&*declared.initial),
-                );
+            if !tree.variables.iter().any(|variable| declared.covers(variable)) {
+                self.add_variable(&declared.name, &declared.ty, declared.ty.duplicate(&*declared.initial));
             }
         }
     }
@@ -91,9 +76,7 @@ impl<C: ?Sized> Lowering<'_, C> {
             return built_in(ty);
         };
         let keys = self.entries.nodes.iter().flat_map(|node| &node.keys);
-        keys.map(|(ty, _)| ty)
-            .find(|ty| ty.info().name == name)
-            .cloned()
+        keys.map(|(ty, _)| ty).find(|ty| ty.info().name == name).cloned()
     }
 
     fn types_from_keys(&self, root: &Node, types: &mut Types) {
@@ -108,17 +91,14 @@ impl<C: ?Sized> Lowering<'_, C> {
                 if let Expr::Variable(word) = &setting.value
                     && let Ok(key) = check::key(ty.declaration, ("", &fold(&setting.key.text)))
                 {
-                    types[self.resolved.index_of(word)]
-                        .get_or_insert_with(|| ty.keys[key].0.clone());
+                    types[self.resolved.index_of(word)].get_or_insert_with(|| ty.keys[key].0.clone());
                 }
             }
         }
     }
 
     fn types_from_copies(&self, node: &Node, event: Option<&Word>, types: &mut Types) {
-        if let Kind::Action(Effect::Set(to, from)) | Kind::Finally(Effect::Set(to, from)) =
-            &node.kind
-        {
+        if let Kind::Action(Effect::Set(to, from)) | Kind::Finally(Effect::Set(to, from)) = &node.kind {
             let to = self.resolved.index_of(to);
             types[to] = types[to].take().or_else(|| match from {
                 Expr::Variable(from) => types[self.resolved.index_of(from)].clone(),
@@ -146,22 +126,12 @@ impl<C: ?Sized> Lowering<'_, C> {
     }
 
     /// The variable that a node names. It is made, with the node's type, if the tree has none.
-    pub(super) fn named_variable(
-        &mut self,
-        name: &'static str,
-        ty: &Arc<dyn DataType>,
-        span: &Span,
-    ) -> Option<usize> {
+    pub(super) fn named_variable(&mut self, name: &'static str, ty: &Arc<dyn DataType>, span: &Span) -> Option<usize> {
         if let Some(&index) = self.named.get(name) {
             return Some(index);
         }
         let folded = fold(name);
-        let index = match self
-            .plan
-            .variables
-            .iter()
-            .position(|it| fold(&it.name) == folded)
-        {
+        let index = match self.plan.variables.iter().position(|it| fold(&it.name) == folded) {
             Some(index) => index,
             None => {
                 let initial = self.default_of(&Word::new(name, span), &**ty)?;
@@ -172,12 +142,7 @@ impl<C: ?Sized> Lowering<'_, C> {
         Some(index)
     }
 
-    fn add_variable(
-        &mut self,
-        name: &str,
-        ty: &Arc<dyn DataType>,
-        initial: crate::erased::Boxed,
-    ) -> usize {
+    fn add_variable(&mut self, name: &str, ty: &Arc<dyn DataType>, initial: crate::erased::Boxed) -> usize {
         self.plan.variables.push(Variable {
             name: name.to_owned(),
             field: name.to_owned(),

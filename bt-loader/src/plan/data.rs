@@ -111,21 +111,13 @@ impl Effect {
                 log(*level, Pieces(pieces, Data { variables, event }));
                 true
             }
-            Self::Change(index, ty, change) => {
-                change.apply(*index, &**ty, variables, event).is_some()
-            }
+            Self::Change(index, ty, change) => change.apply(*index, &**ty, variables, event).is_some(),
         }
     }
 }
 
 impl Change {
-    fn apply(
-        &self,
-        index: usize,
-        ty: &dyn DataType,
-        variables: &mut [Boxed],
-        event: Option<&dyn Any>,
-    ) -> Option<()> {
+    fn apply(&self, index: usize, ty: &dyn DataType, variables: &mut [Boxed], event: Option<&dyn Any>) -> Option<()> {
         let operand = match self {
             Self::Assign(value) => {
                 ty.copy(&mut *variables[index], &**value);
@@ -160,11 +152,9 @@ struct Pieces<'a>(&'a [Operand], Data<'a>);
 impl fmt::Display for Pieces<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(pieces, data) = *self;
-        pieces
-            .iter()
-            .try_for_each(|piece| match (piece.ty(), data.held(piece)) {
-                (Some(ty), Some(held)) if ty.info().shape.is_none() => ty.debug(held, f),
-                _ => write!(f, "{}", data.value(piece)),
-            })
+        pieces.iter().try_for_each(|piece| match (piece.ty(), data.held(piece)) {
+            (Some(ty), Some(held)) if ty.info().shape.is_none() => ty.debug(held, f),
+            _ => write!(f, "{}", data.value(piece)),
+        })
     }
 }

@@ -149,21 +149,16 @@ impl<C: ?Sized> Work<C> {
 
     /// Whether its words outlive a run.
     pub(crate) fn remembers(&self) -> bool {
-        matches!(
-            self,
-            Self::PersistentSequence | Self::Cooldown(_) | Self::Once
-        )
+        matches!(self, Self::PersistentSequence | Self::Cooldown(_) | Self::Once)
     }
 
     /// Saves hold these words, so their meaning is part of the format.
     pub(crate) fn word_count(&self, children: usize) -> usize {
         match self {
             // A tip; the child to start at; whether a child failed; passes left; the result.
-            Self::ReactiveChoose(_)
-            | Self::PersistentSequence
-            | Self::Each
-            | Self::Passes(_, Some(_))
-            | Self::Once => 1,
+            Self::ReactiveChoose(_) | Self::PersistentSequence | Self::Each | Self::Passes(_, Some(_)) | Self::Once => {
+                1
+            }
             Self::Wait(_) | Self::Cooldown(_) => DEADLINE,
             // A tip, then a deadline.
             Self::Timeout(_) => 1 + DEADLINE,

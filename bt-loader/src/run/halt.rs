@@ -51,9 +51,7 @@ impl<C: ?Sized> Machine<'_, C> {
         let plan = self.plan;
         for (op, work) in &plan.steps[id as usize..plan.op(id).end as usize] {
             match work {
-                Work::Custom(site) if op.keeps => {
-                    site.store().clear(&mut *self.slots[op.slot as usize])
-                }
+                Work::Custom(site) if op.keeps => site.store().clear(&mut *self.slots[op.slot as usize]),
                 work if work.remembers() => self.words[plan.words(op)].fill(0),
                 _ => {}
             }

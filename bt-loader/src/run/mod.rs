@@ -79,11 +79,7 @@ impl<C: ?Sized> Machine<'_, C> {
     /// Ticks the segment under `top`: from `tip` if it is running, else from its start.
     #[inline]
     pub(crate) fn tick(&mut self, top: u32, tip: Tip, ctx: &mut C) -> Tip {
-        if self.observer.is_some() {
-            self.run::<true>(top, tip, ctx)
-        } else {
-            self.run::<false>(top, tip, ctx)
-        }
+        if self.observer.is_some() { self.run::<true>(top, tip, ctx) } else { self.run::<false>(top, tip, ctx) }
     }
 
     fn run<const SEEN: bool>(&mut self, top: u32, tip: Tip, ctx: &mut C) -> Tip {
@@ -92,11 +88,7 @@ impl<C: ?Sized> Machine<'_, C> {
         // While a reactive list tries its earlier children: the child that was running.
         let mut gate = NO_GATE;
         let mut at = &steps[if is_running(tip) { tip } else { top } as usize];
-        let mut step = if is_running(tip) {
-            self.go_down::<SEEN>(at, top, &mut gate, ctx)
-        } else {
-            Step::Start(top)
-        };
+        let mut step = if is_running(tip) { self.go_down::<SEEN>(at, top, &mut gate, ctx) } else { Step::Start(top) };
         loop {
             let (mut id, mut entry) = match step {
                 Step::Start(id) => (id, if SEEN { id } else { steps[id as usize].0.entry }),
@@ -138,10 +130,7 @@ impl<C: ?Sized> Machine<'_, C> {
                 };
                 let status = site.start(op, self, ctx);
                 match op.next[usize::from(status == Failure)] {
-                    Jump::Start {
-                        id: next,
-                        entry: first,
-                    } if !SEEN && status != Running => (id, entry) = (next, first),
+                    Jump::Start { id: next, entry: first } if !SEEN && status != Running => (id, entry) = (next, first),
                     _ => break Step::Give(status),
                 }
             };
@@ -151,13 +140,7 @@ impl<C: ?Sized> Machine<'_, C> {
     /// Goes from `above` towards the running `tip`: to the next reactive list that has earlier
     /// children to try, or else all the way.
     #[inline]
-    fn go_down<const SEEN: bool>(
-        &mut self,
-        tip: &(Op, Work<C>),
-        above: u32,
-        gate: &mut u32,
-        ctx: &mut C,
-    ) -> Step {
+    fn go_down<const SEEN: bool>(&mut self, tip: &(Op, Work<C>), above: u32, gate: &mut u32, ctx: &mut C) -> Step {
         if tip.0.gate <= above {
             *gate = NO_GATE;
             return self.resume::<SEEN>(tip, ctx);
@@ -180,13 +163,7 @@ impl<C: ?Sized> Machine<'_, C> {
 
     /// Where control goes when `op` ends.
     #[inline]
-    fn jump<const SEEN: bool>(
-        &mut self,
-        op: &Op,
-        status: Status,
-        gate: &mut u32,
-        ctx: &mut C,
-    ) -> Jump {
+    fn jump<const SEEN: bool>(&mut self, op: &Op, status: Status, gate: &mut u32, ctx: &mut C) -> Jump {
         if !SEEN {
             return op.next[usize::from(status == Failure)];
         }
@@ -195,11 +172,7 @@ impl<C: ?Sized> Machine<'_, C> {
         }
         let plan = self.plan;
         self.report::<true>(|observer| observer.result(plan.node(op.id), status));
-        if op.id == op.top {
-            Jump::Finish(status)
-        } else {
-            Jump::Leave(op.id, status)
-        }
+        if op.id == op.top { Jump::Finish(status) } else { Jump::Leave(op.id, status) }
     }
 
     /// In the order of a compiled tree, where a node that only steers is reported with the first
@@ -209,9 +182,7 @@ impl<C: ?Sized> Machine<'_, C> {
         let plan = self.plan;
         match plan.work(op.parent) {
             Work::List(_) if op.position > 0 => {}
-            Work::List(_) | Work::Map(_) | Work::Events if op.id > 0 => {
-                self.report_start(plan.op(op.parent))
-            }
+            Work::List(_) | Work::Map(_) | Work::Events if op.id > 0 => self.report_start(plan.op(op.parent)),
             _ => {}
         }
         self.report::<true>(|observer| observer.start(plan.node(op.id)));
@@ -235,10 +206,7 @@ impl<C: ?Sized> Machine<'_, C> {
 
     #[inline]
     pub(crate) fn data(&self) -> Data<'_> {
-        Data {
-            variables: self.variables,
-            event: self.event,
-        }
+        Data { variables: self.variables, event: self.event }
     }
 
     #[inline]

@@ -17,11 +17,7 @@ const ONCE_FAILED: u32 = 2;
 impl<C: ?Sized> Machine<'_, C> {
     /// Starts any node but a user's leaf.
     #[inline]
-    pub(super) fn start<const SEEN: bool>(
-        &mut self,
-        (op, work): &(Op, Work<C>),
-        ctx: &mut C,
-    ) -> Step {
+    pub(super) fn start<const SEEN: bool>(&mut self, (op, work): &(Op, Work<C>), ctx: &mut C) -> Step {
         if SEEN && !matches!(work, Work::List(_) | Work::Map(_) | Work::Events) {
             self.report_start(op);
         }
@@ -33,18 +29,12 @@ impl<C: ?Sized> Machine<'_, C> {
     }
 
     #[inline]
-    pub(super) fn resume<const SEEN: bool>(
-        &mut self,
-        (op, work): &(Op, Work<C>),
-        ctx: &mut C,
-    ) -> Step {
+    pub(super) fn resume<const SEEN: bool>(&mut self, (op, work): &(Op, Work<C>), ctx: &mut C) -> Step {
         if let Work::Leaf(site) = work {
             return Give(site.resume(op, self, ctx));
         }
         match work {
-            Work::Wait(_) | Work::WaitUntil(_) | Work::Constant(_) => {
-                Give(self.poll(op, work, ctx))
-            }
+            Work::Wait(_) | Work::WaitUntil(_) | Work::Constant(_) => Give(self.poll(op, work, ctx)),
             Work::Passes(..) => Start(op.id + 1),
             _ => Give(self.watch::<SEEN>(op, work, false, ctx)),
         }
@@ -77,10 +67,7 @@ impl<C: ?Sized> Machine<'_, C> {
             Work::ShuffledList(_) => {
                 let words = &mut self.words[plan.words(op)];
                 words[0] = 0;
-                words[1..]
-                    .iter_mut()
-                    .zip(0..)
-                    .for_each(|(word, position)| *word = position);
+                words[1..].iter_mut().zip(0..).for_each(|(word, position)| *word = position);
                 draw::shuffle(&mut words[1..], || (plan.random)(ctx));
                 Start(children()[words[1] as usize])
             }
@@ -110,19 +97,11 @@ impl<C: ?Sized> Machine<'_, C> {
 
     /// `child` of `op` ended with `status`.
     #[inline(never)]
-    pub(super) fn leave(
-        &mut self,
-        (op, work): &(Op, Work<C>),
-        child: &Op,
-        status: Status,
-        ctx: &mut C,
-    ) -> Step {
+    pub(super) fn leave(&mut self, (op, work): &(Op, Work<C>), child: &Op, status: Status, ctx: &mut C) -> Step {
         let plan = self.plan;
         let is_last = child.end == op.end;
         match work {
-            Work::List(goes_on) | Work::ReactiveList(goes_on) if status == *goes_on && !is_last => {
-                Start(child.end)
-            }
+            Work::List(goes_on) | Work::ReactiveList(goes_on) if status == *goes_on && !is_last => Start(child.end),
             Work::ShuffledList(goes_on) if status == *goes_on => {
                 let words = &mut self.words[plan.words(op)];
                 words[0] += 1;
@@ -133,20 +112,12 @@ impl<C: ?Sized> Machine<'_, C> {
             }
             Work::PersistentSequence if status == Success => {
                 *self.word(op, 0) = if is_last { 0 } else { child.position + 1 };
-                if is_last {
-                    Give(Success)
-                } else {
-                    Start(child.end)
-                }
+                if is_last { Give(Success) } else { Start(child.end) }
             }
             Work::Each => {
                 let failed = self.word(op, 0);
                 *failed |= u32::from(status == Failure);
-                if is_last {
-                    Give((*failed == 0).into())
-                } else {
-                    Start(child.end)
-                }
+                if is_last { Give((*failed == 0).into()) } else { Start(child.end) }
             }
             Work::Map(results) => Give(results[usize::from(status == Failure)]),
             Work::Passes(Passes::Repeat, _) if status == Failure => Give(Failure),
@@ -155,22 +126,14 @@ impl<C: ?Sized> Machine<'_, C> {
             Work::Passes(passes, Some(_)) => {
                 let left = self.word(op, 0);
                 *left = left.saturating_sub(1);
-                Give(if *left > 0 {
-                    Running
-                } else {
-                    (*passes != Passes::Retry).into()
-                })
+                Give(if *left > 0 { Running } else { (*passes != Passes::Retry).into() })
             }
             Work::Cooldown(span) if status == Success => {
                 self.set_timer(op, 0, span, ctx);
                 Give(Success)
             }
             Work::Once => {
-                *self.word(op, 0) = if status == Success {
-                    ONCE_SUCCEEDED
-                } else {
-                    ONCE_FAILED
-                };
+                *self.word(op, 0) = if status == Success { ONCE_SUCCEEDED } else { ONCE_FAILED };
                 Give(status)
             }
             Work::Finally(effect) => {
@@ -194,11 +157,7 @@ impl<C: ?Sized> Machine<'_, C> {
                 // Two at a time, as a list of all the scores would need memory.
                 let scores = scores.iter().map(|score| data.amount(score)).enumerate();
                 let better = |best: (usize, f32), next: (usize, f32)| {
-                    if highest(&[best.1, next.1]) == 1 {
-                        next
-                    } else {
-                        best
-                    }
+                    if highest(&[best.1, next.1]) == 1 { next } else { best }
                 };
                 scores.fold((children.len(), f32::NAN), better).0
             }
@@ -213,10 +172,7 @@ impl<C: ?Sized> Machine<'_, C> {
     }
 
     pub(super) fn is_over(&self, op: &Op, offset: usize, ctx: &C) -> bool {
-        timer::is_over(
-            deadline(self.words, op.word as usize + offset),
-            (self.plan.now)(ctx),
-        )
+        timer::is_over(deadline(self.words, op.word as usize + offset), (self.plan.now)(ctx))
     }
 
     /// Called between the building of a leaf and its `start`.

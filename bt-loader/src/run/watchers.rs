@@ -8,22 +8,14 @@ use crate::plan::{Choice, Op, Work};
 
 impl<C: ?Sized> Machine<'_, C> {
     #[inline(never)]
-    pub(super) fn watch<const SEEN: bool>(
-        &mut self,
-        op: &Op,
-        work: &Work<C>,
-        is_new: bool,
-        ctx: &mut C,
-    ) -> Status {
+    pub(super) fn watch<const SEEN: bool>(&mut self, op: &Op, work: &Work<C>, is_new: bool, ctx: &mut C) -> Status {
         let plan = self.plan;
         if is_new {
             self.words[plan.tips(op)].fill(IDLE);
         }
         match work {
             Work::ReactiveChoose(choice) => self.reactive_choice::<SEEN>(op, choice, ctx),
-            Work::Parallel { success, failure } => {
-                self.parallel::<SEEN>(op, *success, *failure, ctx)
-            }
+            Work::Parallel { success, failure } => self.parallel::<SEEN>(op, *success, *failure, ctx),
             Work::Timeout(span) => {
                 let tip = *self.word(op, 0);
                 if is_new {
@@ -36,11 +28,7 @@ impl<C: ?Sized> Machine<'_, C> {
             }
             Work::Custom(site) => {
                 self.words[plan.tips(op).end..][..op.tip_count as usize].fill(0);
-                if is_new {
-                    site.start(op, self, ctx)
-                } else {
-                    site.resume(op, self, ctx)
-                }
+                if is_new { site.start(op, self, ctx) } else { site.resume(op, self, ctx) }
             }
             _ => Failure,
         }
@@ -53,12 +41,7 @@ impl<C: ?Sized> Machine<'_, C> {
         status_of(tip)
     }
 
-    fn reactive_choice<const SEEN: bool>(
-        &mut self,
-        op: &Op,
-        choice: &Choice,
-        ctx: &mut C,
-    ) -> Status {
+    fn reactive_choice<const SEEN: bool>(&mut self, op: &Op, choice: &Choice, ctx: &mut C) -> Status {
         let old = *self.word(op, 0);
         let Some(child) = self.choose(op, choice, ctx) else {
             self.halt(old, ctx);
@@ -76,13 +59,7 @@ impl<C: ?Sized> Machine<'_, C> {
         self.follow::<SEEN>(op, child, IDLE, ctx)
     }
 
-    fn parallel<const SEEN: bool>(
-        &mut self,
-        op: &Op,
-        success: u32,
-        failure: Option<u32>,
-        ctx: &mut C,
-    ) -> Status {
+    fn parallel<const SEEN: bool>(&mut self, op: &Op, success: u32, failure: Option<u32>, ctx: &mut C) -> Status {
         let (tips, children) = (self.plan.tips(op), self.plan.children(op));
         let (mut succeeded, mut failed) = (0, 0);
         for &tip in &self.words[tips.clone()] {
@@ -102,11 +79,7 @@ impl<C: ?Sized> Machine<'_, C> {
                 return (succeeded >= success).into();
             }
         }
-        if succeeded + failed < op.child_count {
-            Running
-        } else {
-            (succeeded >= success).into()
-        }
+        if succeeded + failed < op.child_count { Running } else { (succeeded >= success).into() }
     }
 
     /// The answer to a control's request that must not reach the child. The rules are those of
@@ -115,9 +88,7 @@ impl<C: ?Sized> Machine<'_, C> {
         let count = op.child_count as usize;
         match request {
             _ if index >= count => Some(Failure),
-            Request::Tick => {
-                (std::mem::replace(self.word(op, count + index), 1) == 1).then_some(Running)
-            }
+            Request::Tick => (std::mem::replace(self.word(op, count + index), 1) == 1).then_some(Running),
             Request::Halt if !self.branch_is_running(op, index) => Some(Failure),
             Request::Halt | Request::Reset => None,
         }
@@ -141,8 +112,6 @@ impl<C: ?Sized> Machine<'_, C> {
     }
 
     pub(crate) fn branch_is_running(&self, op: &Op, index: usize) -> bool {
-        self.words[self.plan.tips(op)]
-            .get(index)
-            .is_some_and(|&tip| is_running(tip))
+        self.words[self.plan.tips(op)].get(index).is_some_and(|&tip| is_running(tip))
     }
 }

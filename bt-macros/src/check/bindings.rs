@@ -8,12 +8,7 @@ use crate::tokens::same_name;
 
 pub(super) fn check(declaration: &mut Declaration, report: &mut Report) {
     let context = declaration.context.as_ref().map(|context| &context.name);
-    Checker {
-        context,
-        expired: Vec::new(),
-        report,
-    }
-    .visit(&mut declaration.tree.root, Vec::new());
+    Checker { context, expired: Vec::new(), report }.visit(&mut declaration.tree.root, Vec::new());
 }
 
 struct Checker<'a> {
@@ -51,24 +46,16 @@ impl Checker<'_> {
         let among = |names: &[Ident], name| names.iter().any(|other| same_name(other, name));
         // A guard sees the bindings of its own pattern.
         let uses: Vec<&Ident> = match &node.kind {
-            Kind::Match {
-                value, patterns, ..
-            } => {
+            Kind::Match { value, patterns, .. } => {
                 let guards = patterns.iter().flat_map(|pattern| {
                     let free = pattern.guard.iter().flat_map(|guard| &guard.free);
                     free.filter(|name| !among(&pattern.bindings, name))
                 });
                 value.free.iter().chain(guards).collect()
             }
-            kind => expressions(kind)
-                .into_iter()
-                .flat_map(|expr| &expr.free)
-                .collect(),
+            kind => expressions(kind).into_iter().flat_map(|expr| &expr.free).collect(),
         };
-        let Some(name) = uses
-            .into_iter()
-            .find(|name| among(&self.expired, name) && !among(bound, name))
-        else {
+        let Some(name) = uses.into_iter().find(|name| among(&self.expired, name) && !among(bound, name)) else {
             return true;
         };
         let message = format!(
@@ -79,14 +66,9 @@ impl Checker<'_> {
     }
 
     fn keeps_context(&mut self, bound: &[Ident]) -> bool {
-        let hiding = bound
-            .iter()
-            .find(|name| self.context.is_some_and(|context| same_name(context, name)));
+        let hiding = bound.iter().find(|name| self.context.is_some_and(|context| same_name(context, name)));
         if let Some(name) = hiding {
-            self.report.error(
-                name.span().into(),
-                format!("`{name}` is the context's name: bind another"),
-            );
+            self.report.error(name.span().into(), format!("`{name}` is the context's name: bind another"));
         }
         hiding.is_none()
     }

@@ -4,20 +4,10 @@ use crate::syntax::{Declaration, Kind, Node, Report};
 use crate::tokens::{is_punct, to_vec};
 
 pub(crate) fn subtree_cycles(declarations: &mut [Declaration], report: &mut Report) {
-    let names: Vec<String> = declarations
-        .iter()
-        .map(|declaration| declaration.name.to_string())
-        .collect();
+    let names: Vec<String> = declarations.iter().map(|declaration| declaration.name.to_string()).collect();
     let mut uses: Vec<Vec<usize>> = declarations
         .iter()
-        .map(|declaration| {
-            declaration
-                .tree
-                .root
-                .walk()
-                .filter_map(|node| used_tree(node, &names))
-                .collect()
-        })
+        .map(|declaration| declaration.tree.root.walk().filter_map(|node| used_tree(node, &names)).collect())
         .collect();
     for (index, declaration) in declarations.iter_mut().enumerate() {
         super::retain(&mut declaration.tree.root, &mut |node| {
@@ -28,10 +18,7 @@ pub(crate) fn subtree_cycles(declarations: &mut [Declaration], report: &mut Repo
             let Some(path) = path_between(inner, index, &uses) else {
                 return true;
             };
-            let cycle: Vec<&str> = std::iter::once(index)
-                .chain(path)
-                .map(|tree| names[tree].as_str())
-                .collect();
+            let cycle: Vec<&str> = std::iter::once(index).chain(path).map(|tree| names[tree].as_str()).collect();
             let message = format!(
                 "`{}` contains itself ({}): to go round again, use `loop` or `repeat`",
                 names[index],
@@ -60,8 +47,7 @@ fn path_between(from: usize, to: usize, uses: &[Vec<usize>]) -> Option<Vec<usize
     let mut queue = std::collections::VecDeque::from([from]);
     while let Some(tree) = queue.pop_front() {
         if tree == to {
-            let mut path: Vec<usize> =
-                std::iter::successors(Some(to), |&tree| reached_from[tree]).collect();
+            let mut path: Vec<usize> = std::iter::successors(Some(to), |&tree| reached_from[tree]).collect();
             path.reverse();
             return Some(path);
         }

@@ -30,23 +30,16 @@ fn duplicate_names(root: &Node, report: &mut Report) {
     let mut seen = HashSet::new();
     for name in root.walk().filter_map(|node| node.name.as_ref()) {
         if name.span.in_file.is_none() && !seen.insert(&name.text) {
-            report.error(
-                name.span.clone(),
-                format!(
-                    "another node is already named {:?}: rename one of them",
-                    name.text
-                ),
-            );
+            report
+                .error(name.span.clone(), format!("another node is already named {:?}: rename one of them", name.text));
         }
     }
 }
 
 /// Time and random numbers come from the context. Each is reported at the first node that asks.
 fn needs_no_context(root: &mut Node, report: &mut Report) {
-    let services: [(fn(&Node) -> bool, _, _); 2] = [
-        (needs_clock, "Clock", "ManualClock"),
-        (needs_random, "Random", "SeededRandom"),
-    ];
+    let services: [(fn(&Node) -> bool, _, _); 2] =
+        [(needs_clock, "Clock", "ManualClock"), (needs_random, "Random", "SeededRandom")];
     for (needs, service, ready_made) in services {
         if let Some(node) = root.walk().find(|node| needs(node)) {
             let message = format!(

@@ -19,18 +19,13 @@ pub(super) fn check(declaration: &mut Declaration, report: &mut Report) {
             if let (Some(context), Some(initial)) = (context, &mut variable.initial)
                 && let Some(used) = initial.free.iter().find(|free| same_name(free, context))
             {
-                let message = format!(
-                    "an initial value cannot see the context: assign `{name}` in an `action`"
-                );
+                let message = format!("an initial value cannot see the context: assign `{name}` in an `action`");
                 report.error(used.span().into(), message);
                 initial.tokens = quote::quote!(__bt::unreachable());
             }
             return true;
         };
-        report.error(
-            name.span().into(),
-            format!("`{name}` {problem}: rename this variable"),
-        );
+        report.error(name.span().into(), format!("`{name}` {problem}: rename this variable"));
         false
     });
     super::retain(&mut declaration.tree.root, &mut |node| {
@@ -40,20 +35,11 @@ pub(super) fn check(declaration: &mut Declaration, report: &mut Report) {
             Kind::Custom(value) => ports(&value.ports, true, &names, report),
             Kind::Subtree(subtree) => {
                 for (index, (field, _)) in subtree.inputs.iter().enumerate() {
-                    if subtree.inputs[..index]
-                        .iter()
-                        .any(|(earlier, _)| earlier == field)
-                    {
-                        report.error(
-                            field.span().into(),
-                            format!("`{field}` is given twice: remove one"),
-                        );
+                    if subtree.inputs[..index].iter().any(|(earlier, _)| earlier == field) {
+                        report.error(field.span().into(), format!("`{field}` is given twice: remove one"));
                     }
                 }
-                subtree
-                    .outputs
-                    .iter()
-                    .for_each(|(_, target)| declared(target, &names, report));
+                subtree.outputs.iter().for_each(|(_, target)| declared(target, &names, report));
             }
             _ => {}
         }
@@ -64,17 +50,13 @@ pub(super) fn check(declaration: &mut Declaration, report: &mut Report) {
 fn ports(ports: &[Port], of_control: bool, names: &[String], report: &mut Report) {
     for (index, Port { variable, mutable }) in ports.iter().enumerate() {
         declared(variable, names, report);
-        if ports[..index]
-            .iter()
-            .any(|earlier| earlier.variable == *variable && (earlier.mutable || *mutable))
-        {
+        if ports[..index].iter().any(|earlier| earlier.variable == *variable && (earlier.mutable || *mutable)) {
             report.error(
                 variable.span().into(),
                 format!("`{variable}` is borrowed twice, once mutably: use a second variable"),
             );
         } else if of_control && !mutable {
-            let message =
-                format!("a control's children may change its ports, so write `&mut {variable}`");
+            let message = format!("a control's children may change its ports, so write `&mut {variable}`");
             report.error(variable.span().into(), message);
         }
     }
@@ -86,9 +68,6 @@ fn declared(name: &Ident, names: &[String], report: &mut Report) {
             Some(meant) => format!("did you mean `{meant}`?"),
             None => format!("declare it above the root, with `let {name}: Type = …;`"),
         };
-        report.error(
-            name.span().into(),
-            format!("unknown variable `{name}`: {fix}"),
-        );
+        report.error(name.span().into(), format!("unknown variable `{name}`: {fix}"));
     }
 }

@@ -25,19 +25,12 @@ impl Emitter<'_> {
                 passed: quote!(#ctx),
                 forwarded: quote!(__ctx,),
             },
-            None => ContextParameter {
-                declared: quote!(),
-                passed: quote!(&mut ()),
-                forwarded: quote!(),
-            },
+            None => ContextParameter { declared: quote!(), passed: quote!(&mut ()), forwarded: quote!() },
         }
     }
 
     pub(super) fn watch() -> TokenStream {
-        quote!(&mut __bt::Watch::new(
-            observer,
-            <Self as __bt::Describe>::DESCRIPTION
-        ))
+        quote!(&mut __bt::Watch::new(observer, <Self as __bt::Describe>::DESCRIPTION))
     }
 
     pub(super) fn api(&self) -> TokenStream {
@@ -54,11 +47,8 @@ impl Emitter<'_> {
     fn constructor(&self) -> TokenStream {
         let machine = self.idle_machine(0);
         let memory = Self::initial_value(&self.names.memory, &self.memory_fields());
-        let subtrees = self
-            .names
-            .subtrees
-            .as_ref()
-            .map(|(owned, _)| Self::initial_value(owned, &self.subtree_fields()));
+        let subtrees =
+            self.names.subtrees.as_ref().map(|(owned, _)| Self::initial_value(owned, &self.subtree_fields()));
         let subtrees = subtrees.map(|subtrees| quote!(subtrees: #subtrees));
         quote! {
             /// A tree that has not started.
@@ -71,15 +61,8 @@ impl Emitter<'_> {
     }
 
     fn running_methods(&self) -> TokenStream {
-        let Signatures {
-            generics, bounds, ..
-        } = &self.signatures;
-        let (
-            ContextParameter {
-                declared, passed, ..
-            },
-            watch,
-        ) = (self.context_parameter(), Self::watch());
+        let Signatures { generics, bounds, .. } = &self.signatures;
+        let (ContextParameter { declared, passed, .. }, watch) = (self.context_parameter(), Self::watch());
         quote! {
             /// Runs until a node is `Running` or the root finishes. A finished tree starts again.
             #[inline]
@@ -113,19 +96,11 @@ impl Emitter<'_> {
     }
 
     fn reading_methods(&self) -> TokenStream {
-        let ((state, outer), blackboard, arguments) = (
-            &self.names.machines[0],
-            &self.names.blackboard,
-            &self.names.arguments,
-        );
+        let ((state, outer), blackboard, arguments) =
+            (&self.names.machines[0], &self.names.blackboard, &self.names.arguments);
         let field = outer.as_ref().map(|_| quote!(.state));
         // A parent assigns through `blackboard_mut`, so even a tree with no variables has it.
-        let hidden = self
-            .declaration
-            .tree
-            .variables
-            .is_empty()
-            .then(|| quote!(#[doc(hidden)]));
+        let hidden = self.declaration.tree.variables.is_empty().then(|| quote!(#[doc(hidden)]));
         quote! {
             /// The last tick's result; `None` when new, halted or reset.
             #[inline]
@@ -152,37 +127,15 @@ impl Emitter<'_> {
 
     /// Ticking and halting under any probe, which every other way in goes through.
     fn entry_points(&self) -> TokenStream {
-        let Signatures {
-            world,
-            arguments,
-            lent_arguments,
-            outer_parameters,
-            ..
-        } = &self.signatures;
+        let Signatures { world, arguments, lent_arguments, outer_parameters, .. } = &self.signatures;
         let (ctx, context) = (&self.names.context, &self.layout.generics.context);
         let open = self.open_self(&quote!(self), &quote!(&mut));
         let displace = quote!(__displace: &mut impl __bt::FnMut(&mut #context, &mut __P));
-        let run = self.probed_fn(
-            &format_ident!("__run"),
-            &quote!(&mut self, #world, #displace),
-            &quote!(__bt::Status),
-        );
-        let stop = self.probed_fn(
-            &format_ident!("__stop"),
-            &quote!(&mut self, #world),
-            &quote!(()),
-        );
-        let interrupt = self.probed_fn(
-            &format_ident!("__interrupt"),
-            &quote!(&mut self, #world),
-            &quote!(()),
-        );
+        let run = self.probed_fn(&format_ident!("__run"), &quote!(&mut self, #world, #displace), &quote!(__bt::Status));
+        let stop = self.probed_fn(&format_ident!("__stop"), &quote!(&mut self, #world), &quote!(()));
+        let interrupt = self.probed_fn(&format_ident!("__interrupt"), &quote!(&mut self, #world), &quote!(()));
         let (tick, halt) = (function("tick", 0), function("halt", 0));
-        let forget_event = self
-            .declaration
-            .event_type
-            .as_ref()
-            .map(|_| quote!(Self::__take_event(&mut self.memory);));
+        let forget_event = self.declaration.event_type.as_ref().map(|_| quote!(Self::__take_event(&mut self.memory);));
         quote! {
             #[inline]
             #run {
@@ -206,10 +159,8 @@ impl Emitter<'_> {
 
     pub(super) fn trait_impls(&self) -> TokenStream {
         let context = &self.layout.generics.context;
-        let (default, tree) = (
-            self.impl_header(Some(quote!(__bt::Default))),
-            self.impl_over_context(&quote!(__bt::Tree<#context>)),
-        );
+        let (default, tree) =
+            (self.impl_header(Some(quote!(__bt::Default))), self.impl_over_context(&quote!(__bt::Tree<#context>)));
         let (forwarded, subtree) = (self.context_parameter().forwarded, self.subtree_impl());
         let timers = self.timer_delegates(&quote!(wake), &quote!(shift_clock));
         quote! {
@@ -244,26 +195,11 @@ impl Emitter<'_> {
     fn subtree_impl(&self) -> TokenStream {
         let (head, context, own, displace) = if self.declaration.context.is_some() {
             let context = self.layout.generics.context.clone();
-            (
-                self.impl_over_context(&quote!(__bt::Subtree<#context>)),
-                context,
-                quote!(__ctx),
-                quote!(__displace),
-            )
+            (self.impl_over_context(&quote!(__bt::Subtree<#context>)), context, quote!(__ctx), quote!(__displace))
         } else {
             let any = [syn::parse_quote!(__C: ?__bt::Sized)];
-            let head = self.impl_with(
-                &any,
-                &[],
-                &quote!(__bt::Subtree<__C>),
-                &self.declaration.name,
-            );
-            (
-                head,
-                quote!(__C),
-                quote!(&mut ()),
-                quote!(&mut |_, __probe| __displace(__ctx, __probe)),
-            )
+            let head = self.impl_with(&any, &[], &quote!(__bt::Subtree<__C>), &self.declaration.name);
+            (head, quote!(__C), quote!(&mut ()), quote!(&mut |_, __probe| __displace(__ctx, __probe)))
         };
         let timers = self.timer_delegates(&quote!(next_wake), &quote!(shift));
         quote! {

@@ -40,28 +40,12 @@ fn packed(rows: &[Row]) -> TokenStream {
     let mut known: HashMap<&str, usize> = HashMap::new();
     for row in rows {
         let node = row.node;
-        let kind = kinds
-            .iter()
-            .position(|&kind| kind == node.kind.keyword())
-            .unwrap_or_else(|| {
-                kinds.push(node.kind.keyword());
-                kinds.len() - 1
-            });
-        words.extend([
-            2 * kind + usize::from(node.name.is_some()),
-            row.parent,
-            row.end,
-            row.depth,
-            line(&node.span),
-        ]);
-        for piece in [
-            label(row),
-            &node.source,
-            node.span
-                .in_file
-                .as_ref()
-                .map_or("", |position| &position.file),
-        ] {
+        let kind = kinds.iter().position(|&kind| kind == node.kind.keyword()).unwrap_or_else(|| {
+            kinds.push(node.kind.keyword());
+            kinds.len() - 1
+        });
+        words.extend([2 * kind + usize::from(node.name.is_some()), row.parent, row.end, row.depth, line(&node.span)]);
+        for piece in [label(row), &node.source, node.span.in_file.as_ref().map_or("", |position| &position.file)] {
             let start = *known.entry(piece).or_insert_with(|| {
                 text.push_str(piece);
                 text.len() - piece.len()
@@ -69,16 +53,10 @@ fn packed(rows: &[Row]) -> TokenStream {
             words.extend([start, start + piece.len()]);
         }
     }
-    let bytes: Vec<u8> = words
-        .into_iter()
-        .flat_map(|word| u32::try_from(word).unwrap_or(u32::MAX).to_le_bytes())
-        .collect();
-    let (kinds, table) = (
-        kinds
-            .into_iter()
-            .map(|kind| format_ident!("{}", camel_case(kind))),
-        Literal::byte_string(&bytes),
-    );
+    let bytes: Vec<u8> =
+        words.into_iter().flat_map(|word| u32::try_from(word).unwrap_or(u32::MAX).to_le_bytes()).collect();
+    let (kinds, table) =
+        (kinds.into_iter().map(|kind| format_ident!("{}", camel_case(kind))), Literal::byte_string(&bytes));
     quote!(__bt::Rows { kinds: &[#(__bt::Kind::#kinds),*], table: #table, text: #text })
 }
 
@@ -101,19 +79,8 @@ impl Emitter<'_> {
     pub(super) fn outline(&self) -> String {
         let mut text = String::new();
         for row in self.rows.iter().take(OUTLINE_LINES) {
-            let name = row
-                .node
-                .name
-                .as_ref()
-                .map(|name| format!("{:?}: ", name.text))
-                .unwrap_or_default();
-            let _ = writeln!(
-                text,
-                "{:indent$}{name}{}",
-                "",
-                one_line(&row.node.source),
-                indent = 2 * row.depth
-            );
+            let name = row.node.name.as_ref().map(|name| format!("{:?}: ", name.text)).unwrap_or_default();
+            let _ = writeln!(text, "{:indent$}{name}{}", "", one_line(&row.node.source), indent = 2 * row.depth);
         }
         if self.rows.len() > OUTLINE_LINES {
             let _ = writeln!(text, "… and {} more nodes", self.rows.len() - OUTLINE_LINES);

@@ -15,34 +15,18 @@ use crate::layout::Layout;
 use crate::syntax::{Declaration, Reach, Variable, expressions};
 use crate::tokens::same_name;
 
-pub(crate) fn echo(
-    runtime: &TokenStream,
-    declaration: &Declaration,
-    layout: &Layout,
-) -> TokenStream {
+pub(crate) fn echo(runtime: &TokenStream, declaration: &Declaration, layout: &Layout) -> TokenStream {
     let emitter = Emitter::new(declaration, layout);
-    let Signatures {
-        generics, bounds, ..
-    } = &emitter.signatures;
+    let Signatures { generics, bounds, .. } = &emitter.signatures;
     let (ctx, context) = (&emitter.names.context, &layout.generics.context);
-    let (attributes, header) = (
-        emitter.attributes(&[Reach::Everything]),
-        emitter.impl_header(None),
-    );
+    let (attributes, header) = (emitter.attributes(&[Reach::Everything]), emitter.impl_header(None));
     let variables = declaration.tree.variables.iter();
-    let variables = variables.map(
-        |Variable {
-             name, ty, initial, ..
-         }| {
-            let initial = initial.as_ref().map(|initial| &initial.tokens).into_iter();
-            quote!(let mut #name: #ty = __bt::unreachable(); #(#name = #initial;)*)
-        },
-    );
+    let variables = variables.map(|Variable { name, ty, initial, .. }| {
+        let initial = initial.as_ref().map(|initial| &initial.tokens).into_iter();
+        quote!(let mut #name: #ty = __bt::unreachable(); #(#name = #initial;)*)
+    });
     let nodes = declaration.body.as_ref().map(crate::parse::echo);
-    let (statements, fields) = (
-        normalise(quote!(#(#variables)* #nodes)),
-        emitter.uses_as_fields(),
-    );
+    let (statements, fields) = (normalise(quote!(#(#variables)* #nodes)), emitter.uses_as_fields());
     quote! {
         #attributes
         #[allow(warnings, unused, nonstandard_style)]
@@ -58,9 +42,7 @@ impl Emitter<'_> {
     fn uses_as_fields(&self) -> TokenStream {
         let uses = self.rows.iter().flat_map(|row| {
             let variables = self.variables(row, &row.bound);
-            let free = expressions(&row.node.kind)
-                .into_iter()
-                .flat_map(|expr| &expr.free);
+            let free = expressions(&row.node.kind).into_iter().flat_map(|expr| &expr.free);
             free.filter(move |name| variables.iter().any(|variable| same_name(variable, name)))
         });
         quote!(#(let _ = &__bt::unreachable::<&Self>().blackboard().#uses;)*)

@@ -18,15 +18,8 @@ impl Emitter<'_> {
         let Some(event) = &self.declaration.event_type else {
             return TokenStream::new();
         };
-        let Signatures {
-            generics, bounds, ..
-        } = &self.signatures;
-        let (
-            ContextParameter {
-                declared, passed, ..
-            },
-            watch,
-        ) = (self.context_parameter(), Self::watch());
+        let Signatures { generics, bounds, .. } = &self.signatures;
+        let (ContextParameter { declared, passed, .. }, watch) = (self.context_parameter(), Self::watch());
         let (outcome, send) = (outcome(event), self.send(event));
         let (memory, arguments) = (&self.names.memory, &self.names.arguments);
         quote! {
@@ -75,19 +68,9 @@ impl Emitter<'_> {
     /// Each event's arm, with the variant at which its root waits for the next tick.
     pub(super) fn event_arms(
         &self,
-    ) -> impl Iterator<
-        Item = (
-            &bt_model::EventArm<crate::syntax::Rust>,
-            &crate::layout::Row<'_>,
-            TokenStream,
-        ),
-    > {
+    ) -> impl Iterator<Item = (&bt_model::EventArm<crate::syntax::Rust>, &crate::layout::Row<'_>, TokenStream)> {
         let root = &self.rows[0];
-        let arms = if let Kind::Events(arms) = &root.node.kind {
-            arms.as_slice()
-        } else {
-            &[]
-        };
+        let arms = if let Kind::Events(arms) = &root.node.kind { arms.as_slice() } else { &[] };
         std::iter::zip(arms, root.children.iter().skip(1)).map(|(arm, &child)| {
             let child = &self.rows[child];
             (arm, child, self.variant(0, child.tags.start - 1))
@@ -103,19 +86,9 @@ impl Emitter<'_> {
             &quote!(__bt::Exit<#outcome>),
         );
         let arms = self.event_arms().map(|(arm, _, pending)| {
-            let Pattern {
-                tokens,
-                bindings,
-                guard,
-            } = &arm.pattern;
-            let guard = guard
-                .as_ref()
-                .map(|guard| self.in_scope(root, guard, bindings))
-                .map(|guard| quote!(if #guard));
-            let (touched, priority) = (
-                touch(bindings),
-                self.number_in_scope(root, &arm.priority, bindings),
-            );
+            let Pattern { tokens, bindings, guard } = &arm.pattern;
+            let guard = guard.as_ref().map(|guard| self.in_scope(root, guard, bindings)).map(|guard| quote!(if #guard));
+            let (touched, priority) = (touch(bindings), self.number_in_scope(root, &arm.priority, bindings));
             quote!(__bt::Some(#tokens) #guard => { #touched __bt::Some((#priority, #pending)) })
         });
         // The `Option` keeps the last arm reachable when the user's arms cover every event.
@@ -150,10 +123,8 @@ impl Emitter<'_> {
             return TokenStream::new();
         };
         let (context, outcome) = (&self.layout.generics.context, outcome(event));
-        let (head, forwarded) = (
-            self.impl_over_context(&quote!(__bt::Receive<#context, #event>)),
-            self.context_parameter().forwarded,
-        );
+        let (head, forwarded) =
+            (self.impl_over_context(&quote!(__bt::Receive<#context, #event>)), self.context_parameter().forwarded);
         quote! {
             #head {
                 fn send(&mut self, __event: #event, __ctx: &mut #context) -> #outcome { Self::send(self, __event, #forwarded) }

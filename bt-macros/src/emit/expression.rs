@@ -30,11 +30,7 @@ impl Constant for i32 {
 impl Constant for f32 {
     fn tokens(self) -> TokenStream {
         let bits = self.to_bits();
-        if self.is_finite() {
-            Literal::f32_suffixed(self).into_token_stream()
-        } else {
-            quote!(f32::from_bits(#bits))
-        }
+        if self.is_finite() { Literal::f32_suffixed(self).into_token_stream() } else { quote!(f32::from_bits(#bits)) }
     }
 }
 
@@ -54,8 +50,7 @@ pub(super) fn tokens(expr: &Expr, variables: &[&Ident]) -> TokenStream {
             is_variable.then(|| quote_spanned!(at(name.span())=> (*#name)))
         });
     }
-    if flatten(&tokens).any(|(_, token)| duration(&token).is_some() || is_compound_fragment(&token))
-    {
+    if flatten(&tokens).any(|(_, token)| duration(&token).is_some() || is_compound_fragment(&token)) {
         tokens = normalise(tokens);
     }
     if expr.well_formed {
@@ -64,11 +59,7 @@ pub(super) fn tokens(expr: &Expr, variables: &[&Ident]) -> TokenStream {
     let held = quote_spanned!(at(expr.span)=> __bt::expression!(#tokens));
     // `npc.` cannot compile, and rustc would go on to report that `npc` has the wrong type.
     let is_cut_off = matches!(crate::tokens::to_vec(&tokens).as_slice(), [.., before, last] if is_punct(Some(last), '.') && !is_punct(Some(before), '.'));
-    if is_cut_off {
-        quote!({ let _ = #held; __bt::unreachable() })
-    } else {
-        held
-    }
+    if is_cut_off { quote!({ let _ = #held; __bt::unreachable() }) } else { held }
 }
 
 fn duration(token: &TokenTree) -> Option<Duration> {
@@ -109,14 +100,9 @@ pub(super) fn normalise(tokens: TokenStream) -> TokenStream {
 
 fn may_diverge(expr: &Expr) -> bool {
     let tokens: Vec<TokenTree> = flatten(&expr.tokens).map(|(_, token)| token).collect();
-    let never_returns = |token| {
-        ["todo", "unimplemented", "unreachable", "panic"]
-            .iter()
-            .any(|word| is_word(Some(token), word))
-    };
-    tokens
-        .windows(2)
-        .any(|pair| never_returns(&pair[0]) && is_punct(pair.get(1), '!'))
+    let never_returns =
+        |token| ["todo", "unimplemented", "unreachable", "panic"].iter().any(|word| is_word(Some(token), word));
+    tokens.windows(2).any(|pair| never_returns(&pair[0]) && is_punct(pair.get(1), '!'))
 }
 
 /// A statement that marks a pattern's bindings as used, as each expression needs only some.
@@ -128,27 +114,17 @@ impl Emitter<'_> {
     /// The statements that bring into scope what these expressions of a node use.
     pub(super) fn scope(&self, row: &Row, exprs: &[&Expr]) -> TokenStream {
         let mut statements = TokenStream::new();
-        let free: Vec<String> = exprs
-            .iter()
-            .flat_map(|expr| &expr.free)
-            .map(plain)
-            .collect();
+        let free: Vec<String> = exprs.iter().flat_map(|expr| &expr.free).map(plain).collect();
         for variable in self.variables(row, &row.bound) {
             let name = plain(variable);
             // A half-typed or misspelt name brings its variable too, for editors and rustc to offer.
-            let resembles = |used: &String| {
-                name.starts_with(used.as_str())
-                    || bt_model::nearest(used, [name.as_str()]).is_some()
-            };
+            let resembles =
+                |used: &String| name.starts_with(used.as_str()) || bt_model::nearest(used, [name.as_str()]).is_some();
             if free.iter().any(resembles) || exprs.iter().any(|expr| !expr.well_formed) {
-                statements.extend(
-                    quote!(let #variable = &mut __memory.blackboard.#variable; let _ = &#variable;),
-                );
+                statements.extend(quote!(let #variable = &mut __memory.blackboard.#variable; let _ = &#variable;));
             }
         }
-        if let Some(Pattern {
-            tokens, bindings, ..
-        }) = row.event
+        if let Some(Pattern { tokens, bindings, .. }) = row.event
             && exprs.iter().any(|expr| expr.uses_any(bindings))
         {
             let touched = touch(bindings);
@@ -162,20 +138,9 @@ impl Emitter<'_> {
 
     /// The variables that neither the node's patterns nor `hidden` shadow.
     pub(super) fn variables(&self, row: &Row, hidden: &[Ident]) -> Vec<&Ident> {
-        let shadows = || {
-            hidden
-                .iter()
-                .chain(row.event.iter().flat_map(|event| &event.bindings))
-        };
-        let names = self
-            .declaration
-            .tree
-            .variables
-            .iter()
-            .map(|variable| &variable.name);
-        names
-            .filter(|name| !shadows().any(|shadow| same_name(shadow, name)))
-            .collect()
+        let shadows = || hidden.iter().chain(row.event.iter().flat_map(|event| &event.bindings));
+        let names = self.declaration.tree.variables.iter().map(|variable| &variable.name);
+        names.filter(|name| !shadows().any(|shadow| same_name(shadow, name))).collect()
     }
 
     /// An expression, for a place where its [`scope`](Self::scope) is open.
@@ -186,11 +151,7 @@ impl Emitter<'_> {
     /// `code`, in a block that opens the scope of `exprs`.
     pub(super) fn scoped(&self, row: &Row, exprs: &[&Expr], code: TokenStream) -> TokenStream {
         let scope = self.scope(row, exprs);
-        if scope.is_empty() {
-            code
-        } else {
-            quote!({ #scope #code })
-        }
+        if scope.is_empty() { code } else { quote!({ #scope #code }) }
     }
 
     /// An expression, for a place that delimits it: an argument, or the value of a `let`.
@@ -198,12 +159,7 @@ impl Emitter<'_> {
         self.scoped(row, &[expr], self.in_scope(row, expr, &row.bound))
     }
 
-    pub(super) fn number_in_scope<T: Constant>(
-        &self,
-        row: &Row,
-        number: &Number<T>,
-        hidden: &[Ident],
-    ) -> TokenStream {
+    pub(super) fn number_in_scope<T: Constant>(&self, row: &Row, number: &Number<T>, hidden: &[Ident]) -> TokenStream {
         match number {
             Number::Literal(value, _) => value.tokens(),
             Number::Computed(expr) => self.in_scope(row, expr, hidden),
@@ -211,11 +167,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn number<T: Constant>(&self, row: &Row, number: &Number<T>) -> TokenStream {
-        self.scoped(
-            row,
-            crate::syntax::computed(number).as_slice(),
-            self.number_in_scope(row, number, &row.bound),
-        )
+        self.scoped(row, crate::syntax::computed(number).as_slice(), self.number_in_scope(row, number, &row.bound))
     }
 
     /// An effect's value, where its scope is open. That of a statement is `()`.
@@ -224,10 +176,6 @@ impl Emitter<'_> {
         if may_diverge(&effect.expr) {
             value = quote_spanned!(at(effect.expr.span)=> __bt::enclose(|| #value));
         }
-        if effect.is_statement {
-            quote!({ let _ = #value; })
-        } else {
-            value
-        }
+        if effect.is_statement { quote!({ let _ = #value; }) } else { value }
     }
 }

@@ -12,9 +12,7 @@ use crate::syntax::{Effect, Kind};
 
 impl Emitter<'_> {
     pub(super) fn halt_functions(&self) -> TokenStream {
-        let machines = self
-            .lasting_machines()
-            .map(|machine| self.halt_machine(machine));
+        let machines = self.lasting_machines().map(|machine| self.halt_machine(machine));
         let nodes = self.rows.iter().filter_map(|row| match &row.node.kind {
             Kind::Finally(effect) => Some(self.finally(row, effect)),
             _ => row.has_branches().then(|| self.halt_branches(row)),
@@ -27,51 +25,32 @@ impl Emitter<'_> {
         if self.machines[row.machine].places.is_empty() {
             return TokenStream::new();
         }
-        let (halt, arguments, asker) = (
-            function("halt", self.machines[row.machine].root),
-            &self.signatures.lent_arguments,
-            number(row.id),
-        );
+        let (halt, arguments, asker) =
+            (function("halt", self.machines[row.machine].root), &self.signatures.lent_arguments, number(row.id));
         quote!(Self::#halt(__m, #arguments, #asker);)
     }
 
     /// Ends the running place, and every node above it that is not also above `__asker`.
     fn halt_machine(&self, index: usize) -> TokenStream {
-        let Signatures {
-            lent_stores, world, ..
-        } = &self.signatures;
+        let Signatures { lent_stores, world, .. } = &self.signatures;
         let machine = &self.machines[index];
-        let (ty, state, ctx) = (
-            self.machine_type(index),
-            self.state(index),
-            &self.names.context,
-        );
+        let (ty, state, ctx) = (self.machine_type(index), self.state(index), &self.names.context);
         let params = quote!(__m: &mut #ty, #lent_stores, #world, __asker: u32);
         let head = self.probed_fn(&function("halt", machine.root), &params, &quote!(()));
-        let leaves = self
-            .leaf_arms(self.places(index))
-            .into_iter()
-            .map(|(value, pattern)| {
-                let (action, context) = (self.as_action(value), self.context_for(value));
-                quote!(#pattern => #action::halt(__leaf, #context),)
-            });
+        let leaves = self.leaf_arms(self.places(index)).into_iter().map(|(value, pattern)| {
+            let (action, context) = (self.as_action(value), self.context_for(value));
+            quote!(#pattern => #action::halt(__leaf, #context),)
+        });
         let nested = self.places(index).filter_map(|row| self.halt_nested(row));
         let finallys = machine.rows.iter().rev().map(|&row| &self.rows[row]);
-        let finallys = finallys
-            .filter(|row| matches!(row.node.kind, Kind::Finally(_)) && !row.tags.is_empty())
-            .map(|row| {
-                let (tags, rows, call) = (
-                    range_pattern(&row.tags),
-                    range_pattern(&(row.id..row.end)),
-                    self.call_finally(row),
-                );
+        let finallys =
+            finallys.filter(|row| matches!(row.node.kind, Kind::Finally(_)) && !row.tags.is_empty()).map(|row| {
+                let (tags, rows, call) =
+                    (range_pattern(&row.tags), range_pattern(&(row.id..row.end)), self.call_finally(row));
                 quote!(match (__tag, __asker) { (_, #rows) => {} (#tags, _) => { #call } _ => {} })
             });
         let slots = machine.slots.iter().enumerate().map(|(index, slot)| {
-            let users = slot
-                .users
-                .iter()
-                .map(|&user| range_pattern(&(user..self.rows[user].end)));
+            let users = slot.users.iter().map(|&user| range_pattern(&(user..self.rows[user].end)));
             let (field, (_, zero)) = (slot_field(index), slot_type(slot.ty));
             quote!(match __asker { #(#users)|* => {} _ => __m.#field = #zero })
         });
@@ -116,13 +95,8 @@ impl Emitter<'_> {
         }
         let (spill, idle) = (spill_field(row), self.idle_branches(row));
         let (pattern, _) = self.match_branches(row, &quote!(&mut));
-        let take = row
-            .spilled
-            .then(|| quote!(let __branches = &mut __bt::replace(&mut __memory.#spill, #idle);));
-        let (halt, arguments) = (
-            function("halt_branches", row.id),
-            &self.signatures.arguments,
-        );
+        let take = row.spilled.then(|| quote!(let __branches = &mut __bt::replace(&mut __memory.#spill, #idle);));
+        let (halt, arguments) = (function("halt_branches", row.id), &self.signatures.arguments);
         let control = if let Kind::Custom(value) = &row.node.kind {
             let (control, context) = (self.as_control(value), self.context_for(value));
             Some(quote! {
@@ -138,12 +112,7 @@ impl Emitter<'_> {
     }
 
     fn halt_branches(&self, row: &Row) -> TokenStream {
-        let Signatures {
-            lent_stores,
-            world,
-            arguments,
-            ..
-        } = &self.signatures;
+        let Signatures { lent_stores, world, arguments, .. } = &self.signatures;
         let ty = self.branches_type(row);
         let head = self.probed_fn(
             &function("halt_branches", row.id),
@@ -164,26 +133,13 @@ impl Emitter<'_> {
     }
 
     fn finally(&self, row: &Row, effect: &Effect) -> TokenStream {
-        let Signatures {
-            generics, bounds, ..
-        } = &self.signatures;
-        let super::names::Names {
-            memory,
-            arguments,
-            context: ctx,
-            ..
-        } = &self.names;
+        let Signatures { generics, bounds, .. } = &self.signatures;
+        let super::names::Names { memory, arguments, context: ctx, .. } = &self.names;
         let (name, context) = (function("finally", row.id), &self.layout.generics.context);
         let value = self.scoped(
             row,
             &[&effect.expr],
-            self.effect_in_scope(
-                row,
-                &Effect {
-                    is_statement: true,
-                    ..effect.clone()
-                },
-            ),
+            self.effect_in_scope(row, &Effect { is_statement: true, ..effect.clone() }),
         );
         quote! {
             #[inline]
@@ -197,22 +153,15 @@ impl Emitter<'_> {
 
     /// For `Children::reset`: forgets the memory of the nodes in `__rows`.
     fn forget(&self) -> Option<TokenStream> {
-        self.rows
-            .iter()
-            .find(|row| matches!(row.node.kind, Kind::Custom(_)))?;
+        self.rows.iter().find(|row| matches!(row.node.kind, Kind::Custom(_)))?;
         let forget = |row: &Row, store: TokenStream, Field { name, initial, .. }: Field| {
             let id = number(row.id);
             quote!(if __rows.contains(&#id) { #store.#name = #initial; })
         };
-        let memory = self
-            .rows
-            .iter()
-            .filter_map(|row| Some(forget(row, quote!(__memory), Self::memory_of(row)?)));
+        let memory = self.rows.iter().filter_map(|row| Some(forget(row, quote!(__memory), Self::memory_of(row)?)));
         let subtrees = std::iter::zip(self.subtrees(), self.subtree_fields())
             .map(|((row, _), field)| forget(row, quote!(__subtrees), field));
         let (name, stores) = (format_ident!("__forget"), &self.signatures.stores);
-        Some(
-            quote!(#[inline] fn #name(#stores, __rows: ::core::ops::Range<u32>) { #(#memory)* #(#subtrees)* }),
-        )
+        Some(quote!(#[inline] fn #name(#stores, __rows: ::core::ops::Range<u32>) { #(#memory)* #(#subtrees)* }))
     }
 }

@@ -15,15 +15,10 @@ fn is_nested(row: &Row) -> bool {
 
 impl Emitter<'_> {
     pub(super) fn inspection(&self) -> TokenStream {
-        let (inspect, look) = (
-            self.impl_header(Some(quote!(__bt::Inspect))),
-            self.impl_header(Some(quote!(__bt::Look))),
-        );
+        let (inspect, look) =
+            (self.impl_header(Some(quote!(__bt::Inspect))), self.impl_header(Some(quote!(__bt::Look))));
         let description = quote!(<Self as __bt::Describe>::DESCRIPTION);
-        let (open, running) = (
-            self.open_self(&quote!(self), &quote!(&)),
-            self.visit_running(0, &quote!(__m)),
-        );
+        let (open, running) = (self.open_self(&quote!(self), &quote!(&)), self.visit_running(0, &quote!(__m)));
         let own = self.declaration.tree.variables.iter().map(|variable| {
             let (field, name) = (&variable.name, plain(&variable.name));
             quote!(__visitor.variable(__scope.owner(), #name, &(&__bt::Show(&self.memory.blackboard.#field)).__show());)
@@ -61,10 +56,7 @@ impl Emitter<'_> {
 
     /// Visits what runs in the machine that `borrowed` refers to, and yields whether anything does.
     fn visit_running(&self, machine: usize, borrowed: &TokenStream) -> TokenStream {
-        let (name, stores) = (
-            function("running", self.machines[machine].root),
-            &self.signatures.store_arguments,
-        );
+        let (name, stores) = (function("running", self.machines[machine].root), &self.signatures.store_arguments);
         if self.places(machine).any(is_nested) {
             quote!(Self::#name(#borrowed, #stores, __scope, __visit))
         } else {
@@ -74,16 +66,11 @@ impl Emitter<'_> {
 
     pub(super) fn running_functions(&self) -> TokenStream {
         let function = |machine: usize| {
-            let (name, ty, state) = (
-                function("running", self.machines[machine].root),
-                self.machine_type(machine),
-                self.state(machine),
-            );
+            let (name, ty, state) =
+                (function("running", self.machines[machine].root), self.machine_type(machine), self.state(machine));
             let (stores, arms) = (
                 &self.signatures.shared_stores,
-                self.places(machine)
-                    .filter(|row| is_nested(row))
-                    .map(|row| self.running_arm(row)),
+                self.places(machine).filter(|row| is_nested(row)).map(|row| self.running_arm(row)),
             );
             quote! {
                 fn #name(__m: &#ty, #stores, __scope: __bt::Scope, __visit: &mut impl __bt::FnMut(u32)) -> bool {
@@ -93,26 +80,16 @@ impl Emitter<'_> {
                 }
             }
         };
-        (0..self.machines.len())
-            .filter(|&machine| self.places(machine).any(is_nested))
-            .map(function)
-            .collect()
+        (0..self.machines.len()).filter(|&machine| self.places(machine).any(is_nested)).map(function).collect()
     }
 
     fn running_arm(&self, row: &Row) -> TokenStream {
         if let Kind::Subtree(subtree) = &row.node.kind {
-            let (variant, ty, field, id) = (
-                self.own_variant(row),
-                &subtree.ty,
-                memory_field(row),
-                number(row.id),
-            );
+            let (variant, ty, field, id) = (self.own_variant(row), &subtree.ty, memory_field(row), number(row.id));
             return quote!(#variant => __deeper = <#ty as __bt::Look>::running(&__subtrees.#field, __scope.enter(#id), __visit),);
         }
         let (pattern, bind) = self.match_branches(row, &quote!(&));
-        let visits = self
-            .branches(row)
-            .map(|(child, machine)| self.visit_running(child.machine, &quote!(&#machine)));
+        let visits = self.branches(row).map(|(child, machine)| self.visit_running(child.machine, &quote!(&#machine)));
         quote!(#pattern => { #bind #(__deeper |= #visits;)* })
     }
 }

@@ -40,12 +40,7 @@ struct Emitter<'a> {
     signatures: signatures::Signatures,
 }
 
-pub(crate) fn tree(
-    runtime: &TokenStream,
-    declaration: &Declaration,
-    layout: &Layout,
-    report: &Report,
-) -> TokenStream {
+pub(crate) fn tree(runtime: &TokenStream, declaration: &Declaration, layout: &Layout, report: &Report) -> TokenStream {
     let emitter = Emitter::new(declaration, layout);
     let (errors, warnings) = (errors(report), emitter.warnings(report));
     let types = emitter.types();
@@ -83,15 +78,9 @@ pub(crate) fn tree(
 
 /// For items that go beside a tree: its blackboard's name, and its `cfg`s and lint levels.
 #[cfg(feature = "files")]
-pub(crate) fn surroundings(
-    declaration: &Declaration,
-    layout: &Layout,
-) -> (proc_macro2::Ident, TokenStream) {
+pub(crate) fn surroundings(declaration: &Declaration, layout: &Layout) -> (proc_macro2::Ident, TokenStream) {
     let emitter = Emitter::new(declaration, layout);
-    (
-        emitter.names.blackboard.clone(),
-        emitter.attributes(&[Reach::Everything]),
-    )
+    (emitter.names.blackboard.clone(), emitter.attributes(&[Reach::Everything]))
 }
 
 impl<'a> Emitter<'a> {
@@ -109,64 +98,34 @@ impl<'a> Emitter<'a> {
 
     /// The struct's attributes that have one of these reaches.
     fn attributes(&self, reaches: &[Reach]) -> TokenStream {
-        let chosen = self
-            .declaration
-            .attributes
-            .iter()
-            .filter(|attribute| reaches.contains(&attribute.reach));
+        let chosen = self.declaration.attributes.iter().filter(|attribute| reaches.contains(&attribute.reach));
         chosen
-            .map(
-                |crate::syntax::Attribute {
-                     conditions, meta, ..
-                 }| match conditions.as_slice() {
-                    [] => quote!(#[#meta]),
-                    _ => quote!(#[cfg_attr(all(#(#conditions),*), #meta)]),
-                },
-            )
+            .map(|crate::syntax::Attribute { conditions, meta, .. }| match conditions.as_slice() {
+                [] => quote!(#[#meta]),
+                _ => quote!(#[cfg_attr(all(#(#conditions),*), #meta)]),
+            })
             .collect()
     }
 
     /// For each derive that the macro stands in for: `item`, under the derive's conditions.
     fn for_derive(&self, reach: Reach, item: impl Fn(&TokenStream) -> TokenStream) -> TokenStream {
-        let derives = self
-            .declaration
-            .attributes
-            .iter()
-            .filter(|attribute| attribute.reach == reach);
+        let derives = self.declaration.attributes.iter().filter(|attribute| attribute.reach == reach);
         derives
-            .map(
-                |crate::syntax::Attribute {
-                     conditions,
-                     meta: path,
-                     ..
-                 }| {
-                    let item = item(path);
-                    quote! { #[cfg(all(#(#conditions),*))] const _: () = { #item }; }
-                },
-            )
+            .map(|crate::syntax::Attribute { conditions, meta: path, .. }| {
+                let item = item(path);
+                quote! { #[cfg(all(#(#conditions),*))] const _: () = { #item }; }
+            })
             .collect()
     }
 
     #[cfg(not(feature = "serde"))]
     fn saving(&self, _: &TokenStream) -> TokenStream {
         let missing = |path: &TokenStream| {
-            let message =
-                "saving a tree needs the `serde` feature of `bt-runtime`: turn it on in Cargo.toml";
+            let message = "saving a tree needs the `serde` feature of `bt-runtime`: turn it on in Cargo.toml";
             diagnostics::error(syn::spanned::Spanned::span(path), message)
         };
-        let has_serialize = self
-            .declaration
-            .attributes
-            .iter()
-            .any(|attribute| attribute.reach == Reach::Serialize);
-        self.for_derive(
-            if has_serialize {
-                Reach::Serialize
-            } else {
-                Reach::Deserialize
-            },
-            missing,
-        )
+        let has_serialize = self.declaration.attributes.iter().any(|attribute| attribute.reach == Reach::Serialize);
+        self.for_derive(if has_serialize { Reach::Serialize } else { Reach::Deserialize }, missing)
     }
 }
 

@@ -29,25 +29,14 @@ pub(super) struct Names {
 impl Names {
     pub(super) fn new(declaration: &Declaration, layout: &Layout) -> Self {
         let name = plain(&declaration.name);
-        let public =
-            |suffix: &str| Ident::new(&format!("{name}{suffix}"), at(declaration.name.span()));
+        let public = |suffix: &str| Ident::new(&format!("{name}{suffix}"), at(declaration.name.span()));
         let hidden = |suffix: &str| Ident::new(&format!("__{name}{suffix}"), Span::call_site());
         let (_, arguments, _) = layout.generics.of_types.split_for_impl();
-        let has_subtrees = layout
-            .rows
-            .iter()
-            .any(|row| matches!(row.node.kind, Kind::Subtree(_)));
+        let has_subtrees = layout.rows.iter().any(|row| matches!(row.node.kind, Kind::Subtree(_)));
         let machines = layout.machines.iter().map(|machine| {
             let root = machine.root;
-            let state = if root == 0 {
-                public("State")
-            } else {
-                hidden(&format!("State{root}"))
-            };
-            (
-                state,
-                (!machine.slots.is_empty()).then(|| hidden(&format!("Machine{root}"))),
-            )
+            let state = if root == 0 { public("State") } else { hidden(&format!("State{root}")) };
+            (state, (!machine.slots.is_empty()).then(|| hidden(&format!("Machine{root}"))))
         });
         Self {
             arguments: quote!(#arguments),
@@ -55,11 +44,7 @@ impl Names {
                 .context
                 .as_ref()
                 .map_or_else(|| format_ident!("__ctx"), |context| context.name.clone()),
-            blackboard: if declaration.tree.variables.is_empty() {
-                hidden("Blackboard")
-            } else {
-                public("Blackboard")
-            },
+            blackboard: if declaration.tree.variables.is_empty() { hidden("Blackboard") } else { public("Blackboard") },
             memory: hidden("Memory"),
             subtrees: has_subtrees.then(|| (hidden("Subtrees"), hidden("Lent"))),
             machines: machines.collect(),
@@ -103,10 +88,7 @@ pub(super) fn slot_type(ty: SlotType) -> (TokenStream, TokenStream) {
 /// Joins `items` in a tuple, or in tuples of tuples where there are many.
 pub(super) fn tuple(mut items: Vec<TokenStream>) -> TokenStream {
     while items.len() > TUPLE_LIMIT {
-        items = items
-            .chunks(TUPLE_LIMIT)
-            .map(|chunk| quote!((#(#chunk,)*)))
-            .collect();
+        items = items.chunks(TUPLE_LIMIT).map(|chunk| quote!((#(#chunk,)*))).collect();
     }
     quote!((#(#items,)*))
 }
@@ -127,11 +109,7 @@ pub(super) fn within(tags: &Range<usize>) -> TokenStream {
 /// A pattern for a range that is not empty.
 pub(super) fn range_pattern(range: &Range<usize>) -> TokenStream {
     let (first, last) = (number(range.start), number(range.end - 1));
-    if range.len() == 1 {
-        quote!(#first)
-    } else {
-        quote!(#first..=#last)
-    }
+    if range.len() == 1 { quote!(#first) } else { quote!(#first..=#last) }
 }
 
 impl Emitter<'_> {
@@ -143,18 +121,12 @@ impl Emitter<'_> {
 
     /// The enum inside `__m`.
     pub(super) fn state(&self, machine: usize) -> TokenStream {
-        if self.names.machines[machine].1.is_some() {
-            quote!(__m.state)
-        } else {
-            quote!(*__m)
-        }
+        if self.names.machines[machine].1.is_some() { quote!(__m.state) } else { quote!(*__m) }
     }
 
     pub(super) fn variant(&self, machine: usize, tag: usize) -> TokenStream {
-        let (state, variant) = (
-            &self.names.machines[machine].0,
-            &self.machines[machine].places[tag - FIRST_PLACE].variant,
-        );
+        let (state, variant) =
+            (&self.names.machines[machine].0, &self.machines[machine].places[tag - FIRST_PLACE].variant);
         quote!(#state::#variant)
     }
 
@@ -165,70 +137,45 @@ impl Emitter<'_> {
 
     /// The nodes at which a machine can be suspended.
     pub(super) fn places(&self, machine: usize) -> impl Iterator<Item = &Row<'_>> {
-        self.machines[machine]
-            .places
-            .iter()
-            .filter(|place| !place.pending)
-            .map(|place| &self.rows[place.row])
+        self.machines[machine].places.iter().filter(|place| !place.pending).map(|place| &self.rows[place.row])
     }
 
     /// Each child of a node with branches, and its machine inside `__branches`.
     pub(super) fn branches(&self, row: &Row) -> impl Iterator<Item = (&Row<'_>, TokenStream)> {
         let count = row.children.len();
-        row.children
-            .clone()
-            .into_iter()
-            .enumerate()
-            .map(move |(mut index, child)| {
-                let (mut path, mut count) = (Vec::new(), count);
-                while count > TUPLE_LIMIT {
-                    path.push(number(index % TUPLE_LIMIT));
-                    (index, count) = (index / TUPLE_LIMIT, count.div_ceil(TUPLE_LIMIT));
-                }
-                path.push(number(index));
-                path.reverse();
-                (&self.rows[child], quote!(__branches #(.#path)*))
-            })
+        row.children.clone().into_iter().enumerate().map(move |(mut index, child)| {
+            let (mut path, mut count) = (Vec::new(), count);
+            while count > TUPLE_LIMIT {
+                path.push(number(index % TUPLE_LIMIT));
+                (index, count) = (index / TUPLE_LIMIT, count.div_ceil(TUPLE_LIMIT));
+            }
+            path.push(number(index));
+            path.reverse();
+            (&self.rows[child], quote!(__branches #(.#path)*))
+        })
     }
 
     /// The branches that can be suspended. The others have nothing to halt, wake or shift.
-    pub(super) fn lasting_branches(
-        &self,
-        row: &Row,
-    ) -> impl Iterator<Item = (&Row<'_>, TokenStream)> {
-        self.branches(row)
-            .filter(|(child, _)| !child.tags.is_empty())
+    pub(super) fn lasting_branches(&self, row: &Row) -> impl Iterator<Item = (&Row<'_>, TokenStream)> {
+        self.branches(row).filter(|(child, _)| !child.tags.is_empty())
     }
 
     /// The tree's own machine, and the others that can be suspended.
     pub(super) fn lasting_machines(&self) -> impl Iterator<Item = usize> {
-        (0..self.machines.len())
-            .filter(|&machine| machine == 0 || !self.machines[machine].places.is_empty())
+        (0..self.machines.len()).filter(|&machine| machine == 0 || !self.machines[machine].places.is_empty())
     }
 
     pub(super) fn branches_type(&self, row: &Row) -> TokenStream {
-        tuple(
-            self.branches(row)
-                .map(|(child, _)| self.machine_type(child.machine))
-                .collect(),
-        )
+        tuple(self.branches(row).map(|(child, _)| self.machine_type(child.machine)).collect())
     }
 
     pub(super) fn idle_branches(&self, row: &Row) -> TokenStream {
-        tuple(
-            self.branches(row)
-                .map(|(child, _)| self.idle_machine(child.machine))
-                .collect(),
-        )
+        tuple(self.branches(row).map(|(child, _)| self.idle_machine(child.machine)).collect())
     }
 
     /// A pattern for the place of a node with branches, and a statement to follow it. Together
     /// they bind `__branches` as `borrow` says.
-    pub(super) fn match_branches(
-        &self,
-        row: &Row,
-        borrow: &TokenStream,
-    ) -> (TokenStream, TokenStream) {
+    pub(super) fn match_branches(&self, row: &Row, borrow: &TokenStream) -> (TokenStream, TokenStream) {
         let (variant, field) = (self.own_variant(row), spill_field(row));
         if row.spilled {
             (variant, quote!(let __branches = #borrow __memory.#field;))
@@ -277,12 +224,5 @@ pub(super) fn leaf_class(row: &Row) -> Option<LeafClass> {
     let Kind::Leaf(value) = &row.node.kind else {
         return None;
     };
-    Some((
-        value.ty.to_string(),
-        value
-            .ports
-            .iter()
-            .map(|port| (port.variable.clone(), port.mutable))
-            .collect(),
-    ))
+    Some((value.ty.to_string(), value.ports.iter().map(|port| (port.variable.clone(), port.mutable)).collect()))
 }

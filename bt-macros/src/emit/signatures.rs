@@ -32,25 +32,11 @@ pub(super) struct Signatures {
 
 impl Signatures {
     pub(super) fn new(layout: &Layout, names: &Names) -> Self {
-        let Names {
-            arguments,
-            context: ctx,
-            memory,
-            ..
-        } = names;
-        let crate::layout::Generics {
-            of_methods,
-            method_bounds,
-            context,
-            of_types,
-            ..
-        } = &layout.generics;
+        let Names { arguments, context: ctx, memory, .. } = names;
+        let crate::layout::Generics { of_methods, method_bounds, context, of_types, .. } = &layout.generics;
         let inner = generic_arguments(of_types);
         let if_subtrees = |tokens: &dyn Fn(&Ident, &Ident) -> TokenStream| {
-            names
-                .subtrees
-                .as_ref()
-                .map(|(owned, lent)| tokens(owned, lent))
+            names.subtrees.as_ref().map(|(owned, lent)| tokens(owned, lent))
         };
         let owned = if_subtrees(&|owned, _| quote!(, __subtrees: &mut #owned #arguments));
         let shared = if_subtrees(&|owned, _| quote!(, __subtrees: &#owned #arguments));
@@ -60,11 +46,7 @@ impl Signatures {
         let lending = if_subtrees(&|_, lent| quote!(, &mut #lent::of(__subtrees)));
         Self {
             generics: quote!(#(#of_methods,)*),
-            bounds: if method_bounds.is_empty() {
-                TokenStream::new()
-            } else {
-                quote!(where #(#method_bounds,)*)
-            },
+            bounds: if method_bounds.is_empty() { TokenStream::new() } else { quote!(where #(#method_bounds,)*) },
             stores: quote!(__memory: &mut #memory #arguments #owned),
             lent_stores: quote!(__memory: &mut #memory #arguments #lent),
             shared_stores: quote!(__memory: &#memory #arguments #shared),
@@ -110,10 +92,7 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let mut generics = self.layout.generics.of_types.clone();
         generics.params.extend(params.iter().cloned());
-        let own = generics
-            .where_clause
-            .iter()
-            .flat_map(|clause| &clause.predicates);
+        let own = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
         let ((generics, ..), arguments) = (generics.split_for_impl(), &self.names.arguments);
         quote!(impl #generics #implemented for #name #arguments where #(#own,)* #(#more,)*)
     }
@@ -121,43 +100,22 @@ impl Emitter<'_> {
     /// `impl … for` the tree, with the methods' generics too.
     pub(super) fn impl_over_context(&self, implemented: &TokenStream) -> TokenStream {
         let generics = &self.layout.generics;
-        self.impl_with(
-            &generics.of_methods,
-            &generics.method_bounds,
-            implemented,
-            &self.declaration.name,
-        )
+        self.impl_with(&generics.of_methods, &generics.method_bounds, implemented, &self.declaration.name)
     }
 
     /// The trait of the closures that halt what an exclusive leaf displaces. Each call to a function
     /// that takes one would cost rustc far more with the `FnMut` bound itself.
     pub(super) fn outer_trait(&self) -> TokenStream {
         let of_types = &self.layout.generics.of_types;
-        let ((declared, _, bounds), inner) =
-            (of_types.split_for_impl(), generic_arguments(of_types));
+        let ((declared, _, bounds), inner) = (of_types.split_for_impl(), generic_arguments(of_types));
         let mut declared: syn::Generics = syn::parse_quote!(#declared);
-        declared.params.extend::<[syn::GenericParam; 2]>([
-            syn::parse_quote!(__C: ?__bt::Sized),
-            syn::parse_quote!(__P),
-        ]);
-        let (
-            params,
-            Names {
-                memory, arguments, ..
-            },
-        ) = (&declared.params, &self.names);
-        let lent = self
-            .names
-            .subtrees
-            .as_ref()
-            .map(|(_, lent)| quote!(&mut #lent<'_, #(#inner),*>,));
-        let Signatures {
-            lent_stores,
-            store_arguments,
-            ..
-        } = &self.signatures;
-        let method =
-            quote!(fn __displace(&mut self, #lent_stores, __ctx: &mut __C, __probe: &mut __P));
+        declared
+            .params
+            .extend::<[syn::GenericParam; 2]>([syn::parse_quote!(__C: ?__bt::Sized), syn::parse_quote!(__P)]);
+        let (params, Names { memory, arguments, .. }) = (&declared.params, &self.names);
+        let lent = self.names.subtrees.as_ref().map(|(_, lent)| quote!(&mut #lent<'_, #(#inner),*>,));
+        let Signatures { lent_stores, store_arguments, .. } = &self.signatures;
+        let method = quote!(fn __displace(&mut self, #lent_stores, __ctx: &mut __C, __probe: &mut __P));
         quote! {
             trait __Outer #declared #bounds { #method; }
             impl<#params, __F: __bt::FnMut(&mut #memory #arguments, #lent &mut __C, &mut __P)> __Outer<#(#inner,)* __C, __P> for __F #bounds {
@@ -168,25 +126,14 @@ impl Emitter<'_> {
     }
 
     /// The head of a function that sees the context and a probe.
-    pub(super) fn probed_fn(
-        &self,
-        name: &Ident,
-        params: &TokenStream,
-        output: &TokenStream,
-    ) -> TokenStream {
-        let Signatures {
-            generics, bounds, ..
-        } = &self.signatures;
+    pub(super) fn probed_fn(&self, name: &Ident, params: &TokenStream, output: &TokenStream) -> TokenStream {
+        let Signatures { generics, bounds, .. } = &self.signatures;
         quote!(fn #name<#generics __P: __bt::Probe>(#params) -> #output #bounds)
     }
 
     /// Binds `__memory` and `__subtrees` to the fields of `self`, as `borrow` says.
     pub(super) fn open_self(&self, this: &TokenStream, borrow: &TokenStream) -> TokenStream {
-        let subtrees = self
-            .names
-            .subtrees
-            .as_ref()
-            .map(|_| quote!(let __subtrees = #borrow #this.subtrees;));
+        let subtrees = self.names.subtrees.as_ref().map(|_| quote!(let __subtrees = #borrow #this.subtrees;));
         quote!(let __m = #borrow #this.machine; let __memory = #borrow #this.memory; #subtrees)
     }
 
@@ -201,19 +148,13 @@ impl Emitter<'_> {
             return context.clone();
         }
         let ports = value.ports.iter().filter_map(|port| {
-            let variable = self
-                .declaration
-                .tree
-                .variables
-                .iter()
-                .find(|variable| same_name(&variable.name, &port.variable));
-            variable.map(|crate::syntax::Variable { ty, .. }| {
-                if port.mutable {
-                    quote!(&mut #ty)
-                } else {
-                    quote!(&#ty)
-                }
-            })
+            let variable =
+                self.declaration.tree.variables.iter().find(|variable| same_name(&variable.name, &port.variable));
+            variable.map(
+                |crate::syntax::Variable { ty, .. }| {
+                    if port.mutable { quote!(&mut #ty) } else { quote!(&#ty) }
+                },
+            )
         });
         quote!((&mut #context, #(#ports),*))
     }
@@ -227,13 +168,10 @@ impl Emitter<'_> {
         if value.ports.is_empty() {
             return quote!(#ctx);
         }
-        let ports = value
-            .ports
-            .iter()
-            .map(|crate::syntax::Port { variable, mutable }| {
-                let mutable = mutable.then(|| quote!(mut));
-                quote!(&#mutable __memory.blackboard.#variable)
-            });
+        let ports = value.ports.iter().map(|crate::syntax::Port { variable, mutable }| {
+            let mutable = mutable.then(|| quote!(mut));
+            quote!(&#mutable __memory.blackboard.#variable)
+        });
         quote!(&mut (&mut *#ctx, #(#ports),*))
     }
 

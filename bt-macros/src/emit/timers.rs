@@ -18,11 +18,8 @@ impl Emitter<'_> {
         // Elided lifetimes stay elided, as no argument would bound their names.
         let generics = &self.layout.generics;
         let params = &generics.of_methods[generics.elided..];
-        let context = self
-            .declaration
-            .context
-            .as_ref()
-            .map_or_else(|| quote!(()), |context| context.ty.to_token_stream());
+        let context =
+            self.declaration.context.as_ref().map_or_else(|| quote!(()), |context| context.ty.to_token_stream());
         let (context, bounds) = if generics.elided == 0 {
             (generics.context.clone(), self.signatures.bounds.clone())
         } else {
@@ -61,24 +58,16 @@ impl Emitter<'_> {
     }
 
     pub(super) fn timer_functions(&self) -> TokenStream {
-        let Signatures {
-            generics,
-            bounds,
-            store_arguments,
-            ..
-        } = &self.signatures;
+        let Signatures { generics, bounds, store_arguments, .. } = &self.signatures;
         let context = &self.layout.generics.context;
         let marker = quote!(__context: __bt::PhantomData<&#context>);
-        let (open, open_mut) = (
-            self.open_self(&quote!(self), &quote!(&)),
-            self.open_self(&quote!(self), &quote!(&mut)),
-        );
+        let (open, open_mut) =
+            (self.open_self(&quote!(self), &quote!(&)), self.open_self(&quote!(self), &quote!(&mut)));
         let (wake, shift) = (function("wake", 0), function("shift", 0));
         let stored = self.rows.iter().map(|row| self.shift_stored(row));
         let machines = self.lasting_machines().map(|machine| {
             let (wake, shift) = (
-                self.may_sleep(machine)
-                    .then(|| self.wake_machine(machine, &marker)),
+                self.may_sleep(machine).then(|| self.wake_machine(machine, &marker)),
                 self.shift_machine(machine, &marker),
             );
             quote!(#wake #shift)
@@ -103,34 +92,20 @@ impl Emitter<'_> {
 
     /// Whether `wake` can reach a machine: it stops at a node that a reactive one watches.
     fn may_sleep(&self, machine: usize) -> bool {
-        let above = |&machine: &usize| {
-            (machine != 0).then(|| &self.rows[self.rows[self.machines[machine].root].parent])
-        };
-        std::iter::successors(above(&machine), |row| above(&row.machine))
-            .all(|row| !row.situation.watched)
+        let above =
+            |&machine: &usize| (machine != 0).then(|| &self.rows[self.rows[self.machines[machine].root].parent]);
+        std::iter::successors(above(&machine), |row| above(&row.machine)).all(|row| !row.situation.watched)
     }
 
     fn wake_machine(&self, index: usize, marker: &TokenStream) -> TokenStream {
-        let Signatures {
-            generics,
-            bounds,
-            shared_stores,
-            ..
-        } = &self.signatures;
+        let Signatures { generics, bounds, shared_stores, .. } = &self.signatures;
         let machine = &self.machines[index];
-        let (name, ty, state) = (
-            function("wake", machine.root),
-            self.machine_type(index),
-            self.state(index),
-        );
+        let (name, ty, state) = (function("wake", machine.root), self.machine_type(index), self.state(index));
         let sleepers = || self.places(index).filter(|row| !row.situation.watched);
-        let leaves = self
-            .leaf_arms(sleepers())
-            .into_iter()
-            .map(|(value, pattern)| {
-                let action = self.as_action(value);
-                quote!(#pattern => #action::wake(__leaf),)
-            });
+        let leaves = self.leaf_arms(sleepers()).into_iter().map(|(value, pattern)| {
+            let action = self.as_action(value);
+            quote!(#pattern => #action::wake(__leaf),)
+        });
         let others = sleepers().filter_map(|row| self.wake_place(row));
         let deadlines = machine.slots.iter().enumerate().filter(|(_, slot)| slot.ty == SlotType::Deadline).filter_map(|(index, slot)| {
             let tags = slot.users.iter().map(|&user| &self.rows[user].tags).filter(|tags| !tags.is_empty());
@@ -165,42 +140,26 @@ impl Emitter<'_> {
             }
             _ => row.has_branches().then(|| quote!(__wake))?,
         };
-        let ((pattern, bind), stores) = (
-            self.match_branches(row, &quote!(&)),
-            &self.signatures.store_arguments,
-        );
-        let branches = self.lasting_branches(row).map(|(child, machine)| { let wake = function("wake", child.id);
+        let ((pattern, bind), stores) = (self.match_branches(row, &quote!(&)), &self.signatures.store_arguments);
+        let branches = self.lasting_branches(row).map(|(child, machine)| {
+            let wake = function("wake", child.id);
             quote!(if #machine.__tag() > 2 { __wake = __bt::min(__wake, Self::#wake(&#machine, #stores, __context)); })
         });
-        Some(
-            quote!(#pattern => { #bind let mut __wake = __bt::Wake::OnEvent; #(#branches)* #answer }),
-        )
+        Some(quote!(#pattern => { #bind let mut __wake = __bt::Wake::OnEvent; #(#branches)* #answer }))
     }
 
     fn shift_machine(&self, index: usize, marker: &TokenStream) -> TokenStream {
-        let Signatures {
-            generics, bounds, ..
-        } = &self.signatures;
+        let Signatures { generics, bounds, .. } = &self.signatures;
         let machine = &self.machines[index];
-        let (name, ty, state) = (
-            function("shift", machine.root),
-            self.machine_type(index),
-            self.state(index),
-        );
-        let leaves = self
-            .leaf_arms(self.places(index))
-            .into_iter()
-            .map(|(value, pattern)| {
-                let action = self.as_action(value);
-                quote!(#pattern => #action::shift_clock(__leaf, __shift),)
-            });
-        let nested = self
-            .places(index)
-            .filter(|row| row.has_branches() && !row.spilled)
-            .map(|row| {
-                let (variant, branches) = (self.own_variant(row), self.shift_branches(row));
-                quote!(#variant(__branches) => { #branches })
-            });
+        let (name, ty, state) = (function("shift", machine.root), self.machine_type(index), self.state(index));
+        let leaves = self.leaf_arms(self.places(index)).into_iter().map(|(value, pattern)| {
+            let action = self.as_action(value);
+            quote!(#pattern => #action::shift_clock(__leaf, __shift),)
+        });
+        let nested = self.places(index).filter(|row| row.has_branches() && !row.spilled).map(|row| {
+            let (variant, branches) = (self.own_variant(row), self.shift_branches(row));
+            quote!(#variant(__branches) => { #branches })
+        });
         let deadlines = machine
             .slots
             .iter()

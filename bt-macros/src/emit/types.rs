@@ -25,29 +25,16 @@ impl Field {
 
 impl Emitter<'_> {
     pub(super) fn types(&self) -> TokenStream {
-        let crate::syntax::Declaration {
-            visibility, name, ..
-        } = self.declaration;
+        let crate::syntax::Declaration { visibility, name, .. } = self.declaration;
         let generics = &self.layout.generics.of_types;
         let (bounds, arguments) = (&generics.where_clause, &self.names.arguments);
         let attributes = self.attributes(&[Reach::Struct, Reach::Types, Reach::Everything]);
         let outline = self.outline();
         let (machine, memory) = (self.machine_type(0), &self.names.memory);
-        let subtrees_field = self
-            .names
-            .subtrees
-            .as_ref()
-            .map(|(owned, _)| quote!(subtrees: #owned #arguments,));
-        let subtrees = self
-            .names
-            .subtrees
-            .as_ref()
-            .map(|(owned, _)| self.hidden_struct(owned, &self.subtree_fields()));
+        let subtrees_field = self.names.subtrees.as_ref().map(|(owned, _)| quote!(subtrees: #owned #arguments,));
+        let subtrees = self.names.subtrees.as_ref().map(|(owned, _)| self.hidden_struct(owned, &self.subtree_fields()));
         let machines = (0..self.machines.len()).map(|machine| self.machine(machine));
-        let (blackboard, memory_struct) = (
-            self.blackboard(),
-            self.hidden_struct(memory, &self.memory_fields()),
-        );
+        let (blackboard, memory_struct) = (self.blackboard(), self.hidden_struct(memory, &self.memory_fields()));
         quote! {
             #attributes
             #[doc = #outline]
@@ -64,58 +51,34 @@ impl Emitter<'_> {
     }
 
     /// The attributes, visibility, name and generics of a type that the user's derives reach.
-    fn type_head(
-        &self,
-        attributes: &TokenStream,
-        keyword: &TokenStream,
-        name: &Ident,
-    ) -> TokenStream {
+    fn type_head(&self, attributes: &TokenStream, keyword: &TokenStream, name: &Ident) -> TokenStream {
         let (generics, visibility) = (&self.layout.generics.of_types, &self.declaration.visibility);
-        let (bounds, shared) = (
-            &generics.where_clause,
-            self.attributes(&[Reach::Types, Reach::Everything]),
-        );
-        let private =
-            quote!(#[allow(private_interfaces, reason = "a public tree may hold private types")]);
+        let (bounds, shared) = (&generics.where_clause, self.attributes(&[Reach::Types, Reach::Everything]));
+        let private = quote!(#[allow(private_interfaces, reason = "a public tree may hold private types")]);
         quote!(#attributes #shared #private #visibility #keyword #name #generics #bounds)
     }
 
     /// A type that uses every generic parameter, if there are any.
     fn marker(&self) -> Option<TokenStream> {
         let generics = &self.layout.generics.of_types;
-        let lifetimes = generics
-            .lifetimes()
-            .map(|param| &param.lifetime)
-            .map(|lifetime| quote!(&#lifetime ()));
-        let types = generics
-            .type_params()
-            .map(|param| &param.ident)
-            .map(|ty| quote!(::core::marker::PhantomData<#ty>));
+        let lifetimes = generics.lifetimes().map(|param| &param.lifetime).map(|lifetime| quote!(&#lifetime ()));
+        let types = generics.type_params().map(|param| &param.ident).map(|ty| quote!(::core::marker::PhantomData<#ty>));
         let uses: Vec<TokenStream> = lifetimes.chain(types).collect();
         (!uses.is_empty()).then(|| quote!(::core::marker::PhantomData<(#(#uses,)*)>))
     }
 
     fn marker_field(&self) -> Option<Field> {
-        self.marker().map(|marker| {
-            Field::new(
-                format_ident!("__marker"),
-                (marker, quote!(__bt::PhantomData)),
-            )
-        })
+        self.marker().map(|marker| Field::new(format_ident!("__marker"), (marker, quote!(__bt::PhantomData))))
     }
 
     fn hidden_struct(&self, name: &Ident, fields: &[Field]) -> TokenStream {
         let head = self.type_head(&quote!(#[doc(hidden)]), &quote!(struct), name);
-        let fields = fields
-            .iter()
-            .map(|Field { name, ty, .. }| quote!(#name: #ty));
+        let fields = fields.iter().map(|Field { name, ty, .. }| quote!(#name: #ty));
         quote!(#head { #(#fields,)* })
     }
 
     pub(super) fn initial_value(name: &Ident, fields: &[Field]) -> TokenStream {
-        let fields = fields
-            .iter()
-            .map(|Field { name, initial, .. }| quote!(#name: #initial));
+        let fields = fields.iter().map(|Field { name, initial, .. }| quote!(#name: #initial));
         quote!(#name { #(#fields,)* })
     }
 
@@ -123,46 +86,23 @@ impl Emitter<'_> {
         let (state, outer) = &self.names.machines[machine];
         let places = &self.machines[machine].places;
         // An explicit tag is a byte bigger than a niche, but quicker to test.
-        let tag = if FIRST_PLACE + places.len() < 0xFF {
-            quote!(u8)
-        } else {
-            quote!(u32)
-        };
-        let tag = if (0xFF..0xFFFF).contains(&(FIRST_PLACE + places.len())) {
-            quote!(u16)
-        } else {
-            tag
-        };
+        let tag = if FIRST_PLACE + places.len() < 0xFF { quote!(u8) } else { quote!(u32) };
+        let tag = if (0xFF..0xFFFF).contains(&(FIRST_PLACE + places.len())) { quote!(u16) } else { tag };
         let document = |text: &str| (machine == 0).then(|| quote!(#[doc = #text]));
-        let attributes = match document(&format!(
-            "Where a `{}` is suspended.",
-            self.declaration.name
-        )) {
+        let attributes = match document(&format!("Where a `{}` is suspended.", self.declaration.name)) {
             Some(doc) => quote!(#doc #[non_exhaustive] #[repr(#tag)]),
             None => quote!(#[doc(hidden)] #[repr(#tag)]),
         };
         let head = self.type_head(&attributes, &quote!(enum), state);
         let variants = places.iter().map(|place| {
-            let (doc, name, payload) = (
-                document(&self.place_doc(place)),
-                &place.variant,
-                self.payload(place),
-            );
+            let (doc, name, payload) = (document(&self.place_doc(place)), &place.variant, self.payload(place));
             let payload = payload.map(|payload| quote!((#payload)));
             quote!(#doc #name #payload)
         });
-        let [idle, succeeded, failed] = [
-            "Not started, or halted.",
-            "The last tick succeeded.",
-            "The last tick failed.",
-        ]
-        .map(document);
-        let never = self
-            .marker()
-            .map(|marker| quote!(#[doc(hidden)] __Never(::core::convert::Infallible, #marker),));
-        let outer = outer
-            .as_ref()
-            .map(|outer| self.hidden_struct(outer, &self.machine_fields(machine)));
+        let [idle, succeeded, failed] =
+            ["Not started, or halted.", "The last tick succeeded.", "The last tick failed."].map(document);
+        let never = self.marker().map(|marker| quote!(#[doc(hidden)] __Never(::core::convert::Infallible, #marker),));
+        let outer = outer.as_ref().map(|outer| self.hidden_struct(outer, &self.machine_fields(machine)));
         quote! {
             #head { #idle Idle, #succeeded Succeeded, #failed Failed, #(#variants,)* #never }
             #outer
@@ -192,10 +132,7 @@ impl Emitter<'_> {
 
     fn machine_fields(&self, machine: usize) -> Vec<Field> {
         let (state, arguments) = (&self.names.machines[machine].0, &self.names.arguments);
-        let state = Field::new(
-            format_ident!("state"),
-            (quote!(#state #arguments), quote!(#state::Idle)),
-        );
+        let state = Field::new(format_ident!("state"), (quote!(#state #arguments), quote!(#state::Idle)));
         let slots = self.machines[machine].slots.iter().enumerate();
         std::iter::once(state)
             .chain(slots.map(|(index, slot)| Field::new(slot_field(index), slot_type(slot.ty))))
@@ -205,25 +142,14 @@ impl Emitter<'_> {
     fn blackboard(&self) -> TokenStream {
         let variables = &self.declaration.tree.variables;
         let doc = format!("The variables of a `{}`.", self.declaration.name);
-        let attributes = if variables.is_empty() {
-            quote!(#[doc(hidden)])
-        } else {
-            quote!(#[doc = #doc])
-        };
+        let attributes = if variables.is_empty() { quote!(#[doc(hidden)]) } else { quote!(#[doc = #doc]) };
         let head = self.type_head(&attributes, &quote!(struct), &self.names.blackboard);
-        let fields = variables.iter().map(
-            |Variable {
-                 attributes,
-                 name,
-                 ty,
-                 ..
-             }| {
-                let doc = format!("The variable `{name}`.");
-                let is_documented = crate::tokens::mentions(attributes, &format_ident!("doc"));
-                let doc = (!is_documented).then(|| quote!(#[doc = #doc]));
-                quote!(#attributes #doc pub #name: #ty)
-            },
-        );
+        let fields = variables.iter().map(|Variable { attributes, name, ty, .. }| {
+            let doc = format!("The variable `{name}`.");
+            let is_documented = crate::tokens::mentions(attributes, &format_ident!("doc"));
+            let doc = (!is_documented).then(|| quote!(#[doc = #doc]));
+            quote!(#attributes #doc pub #name: #ty)
+        });
         let marker = self.marker().map(|marker| quote!(__marker: #marker,));
         quote!(#head { #(#fields,)* #marker })
     }
@@ -246,29 +172,18 @@ impl Emitter<'_> {
         let (blackboard, arguments) = (&self.names.blackboard, &self.names.arguments);
         let mut fields = vec![Field::new(
             format_ident!("blackboard"),
-            (
-                quote!(#blackboard #arguments),
-                quote!(__bt::Default::default()),
-            ),
+            (quote!(#blackboard #arguments), quote!(__bt::Default::default())),
         )];
         if let Some(event) = &self.declaration.event_type {
-            fields.push(Field::new(
-                format_ident!("event"),
-                (quote!(::core::option::Option<#event>), quote!(__bt::None)),
-            ));
-            fields.push(Field::new(
-                format_ident!("priority"),
-                (quote!(i32), quote!(0)),
-            ));
+            fields
+                .push(Field::new(format_ident!("event"), (quote!(::core::option::Option<#event>), quote!(__bt::None))));
+            fields.push(Field::new(format_ident!("priority"), (quote!(i32), quote!(0))));
         }
         fields.extend(self.rows.iter().filter_map(Self::memory_of));
         let spilled = self.rows.iter().filter(|row| row.spilled);
-        fields.extend(spilled.map(|row| {
-            Field::new(
-                spill_field(row),
-                (self.branches_type(row), self.idle_branches(row)),
-            )
-        }));
+        fields.extend(
+            spilled.map(|row| Field::new(spill_field(row), (self.branches_type(row), self.idle_branches(row)))),
+        );
         fields
     }
 
@@ -280,14 +195,9 @@ impl Emitter<'_> {
     }
 
     pub(super) fn subtree_fields(&self) -> Vec<Field> {
-        let instances = self
-            .subtrees()
-            .map(|(row, crate::syntax::Subtree { ty, .. })| {
-                Field::new(
-                    memory_field(row),
-                    (ty.clone(), quote!(<#ty as __bt::Look>::fresh())),
-                )
-            });
+        let instances = self.subtrees().map(|(row, crate::syntax::Subtree { ty, .. })| {
+            Field::new(memory_field(row), (ty.clone(), quote!(<#ty as __bt::Look>::fresh())))
+        });
         instances.chain(self.marker_field()).collect()
     }
 
@@ -309,35 +219,21 @@ impl Emitter<'_> {
         let (state, outer) = &self.names.machines[machine];
         let head = self.impl_for(Some(quote!(__bt::Machine)), outer.as_ref().unwrap_or(state));
 
-        let own = if outer.is_some() {
-            quote!(self.state)
-        } else {
-            quote!(*self)
-        };
+        let own = if outer.is_some() { quote!(self.state) } else { quote!(*self) };
         let places = &self.machines[machine].places;
         let rows = places.iter().map(|place| {
             let row = number(place.row);
-            if place.pending {
-                quote!(__bt::NO_NODE)
-            } else {
-                quote!(#row)
-            }
+            if place.pending { quote!(__bt::NO_NODE) } else { quote!(#row) }
         });
-        let tags = places
-            .iter()
-            .zip(FIRST_PLACE..)
-            .map(|(Place { variant, .. }, tag)| {
-                let tag = number(tag);
-                quote!(#state::#variant { .. } => #tag)
-            });
-        let never = self
-            .marker()
-            .map(|_| quote!(#state::__Never(__never, _) => match __never {},));
+        let tags = places.iter().zip(FIRST_PLACE..).map(|(Place { variant, .. }, tag)| {
+            let tag = number(tag);
+            quote!(#state::#variant { .. } => #tag)
+        });
+        let never = self.marker().map(|_| quote!(#state::__Never(__never, _) => match __never {},));
         // A call, as in a debug build each assignment would take a stack slot of the enum's size.
         let inherent = self.impl_for(None, outer.as_ref().unwrap_or(state));
-        let clear = (!places.is_empty()).then(
-            || quote!(#inherent { #[inline] fn __clear(&mut self) { #own = #state::Idle; } }),
-        );
+        let clear = (!places.is_empty())
+            .then(|| quote!(#inherent { #[inline] fn __clear(&mut self) { #own = #state::Idle; } }));
         quote! {
             #clear
             #head {
@@ -355,17 +251,12 @@ impl Emitter<'_> {
     fn blackboard_default(&self) -> TokenStream {
         let head = self.impl_for(Some(quote!(__bt::Default)), &self.names.blackboard);
         let variables = &self.declaration.tree.variables;
-        let values = variables.iter().map(
-            |Variable {
-                 name, ty, initial, ..
-             }| {
-                let value = initial.as_ref().map_or_else(
-                    || quote!(<#ty as __bt::Default>::default()),
-                    |expr| super::expression::tokens(expr, &[]),
-                );
-                quote!(let #name: #ty = #value;)
-            },
-        );
+        let values = variables.iter().map(|Variable { name, ty, initial, .. }| {
+            let value = initial
+                .as_ref()
+                .map_or_else(|| quote!(<#ty as __bt::Default>::default()), |expr| super::expression::tokens(expr, &[]));
+            quote!(let #name: #ty = #value;)
+        });
         let names = variables.iter().map(|variable| &variable.name);
         let marker = self.marker().map(|_| quote!(__marker: __bt::PhantomData));
         quote!(#head { #[inline] fn default() -> Self { #(#values)* Self { #(#names,)* #marker } } })
@@ -378,8 +269,7 @@ impl Emitter<'_> {
         let (declared, arguments, bounds) = generics.split_for_impl();
         let owned_arguments = &self.names.arguments;
         let fields = self.subtree_fields();
-        let (names, types): (Vec<_>, Vec<_>) =
-            fields.iter().map(|field| (&field.name, &field.ty)).unzip();
+        let (names, types): (Vec<_>, Vec<_>) = fields.iter().map(|field| (&field.name, &field.ty)).unzip();
         Some(quote! {
             struct #lent #declared #bounds { #(#names: __bt::Option<&'__lent mut #types>,)* }
             impl #declared #lent #arguments #bounds {

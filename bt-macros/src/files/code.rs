@@ -67,15 +67,10 @@ impl Code {
         let ty = Ident::new(&bt_files::type_name(&name.text), self.places.span);
         let alias = format_ident!("__{}Node{ty}", self.tree, span = self.places.at());
         if self.number(alias.to_string()).1 {
-            let (file, line, column) = (
-                name.span.file().file_name(),
-                name.span.line(),
-                name.span.column(),
-            );
+            let (file, line, column) = (name.span.file().file_name(), name.span.line(), name.span.column());
             let file = bt_files::field_name(&file.unwrap_or_default().to_string_lossy());
             let place = format_ident!("{file}_line_{line}_column_{column}");
-            self.beside
-                .push(quote!(macro_rules! #place { () => { #ty }; }));
+            self.beside.push(quote!(macro_rules! #place { () => { #ty }; }));
             self.beside.push(quote!(type #alias = #place!();));
         }
         quote!(#alias)
@@ -83,35 +78,20 @@ impl Code {
 
     /// A short and lasting name for a variable's type, which saves hash.
     pub(super) fn variable_type(&mut self, field: &str, ty: &TokenStream) -> TokenStream {
-        let alias = format_ident!(
-            "__{}TypeOf{}{}",
-            self.tree,
-            bt_files::type_name(field),
-            field.matches('_').count()
-        );
+        let alias = format_ident!("__{}TypeOf{}{}", self.tree, bt_files::type_name(field), field.matches('_').count());
         self.beside.push(quote!(type #alias = #ty;));
         quote!(#alias)
     }
 
     /// A constant that holds what a function of `check` finds, or else stops the build.
-    pub(super) fn index(
-        &mut self,
-        function: &str,
-        among: &TokenStream,
-        name: &Word,
-    ) -> TokenStream {
+    pub(super) fn index(&mut self, function: &str, among: &TokenStream, name: &Word) -> TokenStream {
         let (text, folded) = (&name.text, bt_files::fold(&name.text));
         let (number, is_new) = self.number(format!("{among} {folded}"));
-        let (index, holder) = (
-            format_ident!("INDEX_{number}", span = self.places.at()),
-            &self.holder,
-        );
+        let (index, holder) = (format_ident!("INDEX_{number}", span = self.places.at()), &self.holder);
         if is_new {
             let function = format_ident!("{function}");
             let value = self.or_stop(&quote!(#function(#among, (#text, #folded))), &name.span);
-            self.shared.extend(
-                quote_spanned!(self.places.at()=> const #index: ::core::primitive::usize = #value;),
-            );
+            self.shared.extend(quote_spanned!(self.places.at()=> const #index: ::core::primitive::usize = #value;));
         }
         quote!(#holder::#index)
     }
@@ -120,8 +100,7 @@ impl Code {
     pub(super) fn check(&mut self, call: &TokenStream, span: &Span) {
         if self.number(call.to_string()).1 {
             let value = self.or_stop(call, span);
-            self.checks
-                .extend(quote_spanned!(self.places.at()=> const _: () = #value;));
+            self.checks.extend(quote_spanned!(self.places.at()=> const _: () = #value;));
         }
     }
 
@@ -138,8 +117,7 @@ impl Code {
         let (name, holder) = (format_ident!("CONSTANT_{number}"), &self.holder);
         if is_new {
             let value = constant(value);
-            self.shared
-                .extend(quote!(const #name: &'static __bt::Constant = &#value;));
+            self.shared.extend(quote!(const #name: &'static __bt::Constant = &#value;));
         }
         quote!(#holder::#name)
     }
@@ -147,22 +125,15 @@ impl Code {
     /// Calls a new function without arguments.
     pub(super) fn function(&mut self, output: &TokenStream, body: &TokenStream) -> TokenStream {
         let name = format_ident!("initial{}", self.next());
-        self.shared
-            .extend(quote!(#[inline] fn #name() -> #output { #body }));
+        self.shared.extend(quote!(#[inline] fn #name() -> #output { #body }));
         let holder = &self.holder;
         quote!(#holder::#name())
     }
 
     /// The name of a new method of the blackboard.
-    pub(super) fn method(
-        &mut self,
-        parameter: &TokenStream,
-        output: &TokenStream,
-        body: &TokenStream,
-    ) -> Ident {
+    pub(super) fn method(&mut self, parameter: &TokenStream, output: &TokenStream, body: &TokenStream) -> Ident {
         let name = format_ident!("__file{}", self.next());
-        self.methods
-            .extend(quote!(#[inline] fn #name(&mut self, #parameter) -> #output { #body }));
+        self.methods.extend(quote!(#[inline] fn #name(&mut self, #parameter) -> #output { #body }));
         name
     }
 
@@ -171,25 +142,14 @@ impl Code {
     }
 
     /// `attributes` are the tree's `cfg`s and lint levels.
-    pub(super) fn items(
-        &self,
-        board: &Ident,
-        generics: &syn::Generics,
-        attributes: &TokenStream,
-    ) -> TokenStream {
-        let Self {
-            support,
-            holder,
-            shared,
-            checks,
-            methods,
-            ..
-        } = self;
+    pub(super) fn items(&self, board: &Ident, generics: &syn::Generics, attributes: &TokenStream) -> TokenStream {
+        let Self { support, holder, shared, checks, methods, .. } = self;
         let (parameters, arguments, bounds) = generics.split_for_impl();
         let beside = self.beside.iter().map(|item| quote!(#attributes #item));
-        let impls = self.impls.iter().map(
-            |(name, items)| quote!(impl #parameters #name for #board #arguments #bounds { #items }),
-        );
+        let impls = self
+            .impls
+            .iter()
+            .map(|(name, items)| quote!(impl #parameters #name for #board #arguments #bounds { #items }));
         quote! {
             #(#beside)*
             #attributes
@@ -212,10 +172,7 @@ fn optional(value: Option<impl quote::ToTokens>) -> TokenStream {
 }
 
 fn held(data: Option<TokenStream>) -> TokenStream {
-    data.map_or_else(
-        || quote!(__bt::Held::Absent),
-        |data| quote!(__bt::Held::Static { data: #data }),
-    )
+    data.map_or_else(|| quote!(__bt::Held::Absent), |data| quote!(__bt::Held::Static { data: #data }))
 }
 
 fn constant(value: &Value) -> TokenStream {
@@ -228,10 +185,7 @@ fn constant(value: &Value) -> TokenStream {
     }));
     let text = held(value.as_text().map(|text| quote!(#text)));
     let items = match value {
-        Value::Map(_) => value
-            .to_type(&Type::Vector)
-            .ok()
-            .and_then(|axes| axes.as_list()),
+        Value::Map(_) => value.to_type(&Type::Vector).ok().and_then(|axes| axes.as_list()),
         // Such text is its own only item.
         Value::Text(text) if !text.is_empty() && !text.contains(';') => None,
         _ => value.as_list(),

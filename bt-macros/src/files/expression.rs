@@ -26,11 +26,7 @@ impl Operand {
     fn value(&self) -> TokenStream {
         match self {
             Self::Constant(constant) => quote!(#constant.value()),
-            Self::Place(Place {
-                ty: RustType { ty, .. },
-                held,
-                ..
-            }) => {
+            Self::Place(Place { ty: RustType { ty, .. }, held, .. }) => {
                 quote!(#held.and_then(__bt::Ask::<#ty>::value).unwrap_or(__bt::Value::NULL))
             }
         }
@@ -51,11 +47,7 @@ impl Operand {
     pub(super) fn get(&self, needed: &TokenStream) -> TokenStream {
         match self {
             Self::Constant(constant) => quote!(__bt::Ask::<#needed>::read(#constant.value())),
-            Self::Place(Place {
-                ty: RustType { ty, .. },
-                held,
-                ..
-            }) => {
+            Self::Place(Place { ty: RustType { ty, .. }, held, .. }) => {
                 quote!(#held.and_then(|held| __bt::Pair::<#needed, #ty>::get(held, __bt::link!(convert #needed, #ty))))
             }
         }
@@ -69,13 +61,7 @@ fn variant(value: impl std::fmt::Debug) -> Ident {
 
 impl Lowering<'_> {
     /// An `Option` of a constant as a value of the type of the key or the variable called `name`.
-    pub(super) fn read(
-        &mut self,
-        name: &str,
-        ty: &RustType,
-        value: &Value,
-        span: &Span,
-    ) -> TokenStream {
+    pub(super) fn read(&mut self, name: &str, ty: &RustType, value: &Value, span: &Span) -> TokenStream {
         let constant = Operand::Constant(self.code.constant(value));
         self.check_assignment(name, ty, &constant, span);
         constant.get(&ty.ty)
@@ -83,10 +69,7 @@ impl Lowering<'_> {
 
     fn check_assignment(&mut self, name: &str, ty: &RustType, from: &Operand, span: &Span) {
         let (info, given) = (ty.info(), from.given(&ty.ty));
-        self.code.check(
-            &quote!(assign(#name, &#info, __bt::Access::Setting, #given)),
-            span,
-        );
+        self.code.check(&quote!(assign(#name, &#info, __bt::Access::Setting, #given)), span);
     }
 
     /// The index of the current arm's variant.
@@ -104,13 +87,7 @@ impl Lowering<'_> {
         let index = self.code.index("field", &quote!(&#declaration), name);
         let field = quote!(<#ty as #support::Field<{ #variant }, { #index }>>);
         let name = quote!(#declaration.keys[#index].ty.name);
-        Some((
-            RustType {
-                ty: quote!(#field::Value),
-                name,
-            },
-            field,
-        ))
+        Some((RustType { ty: quote!(#field::Value), name }, field))
     }
 
     pub(super) fn operand(&mut self, expr: &Expr) -> Option<Operand> {
@@ -126,11 +103,7 @@ impl Lowering<'_> {
             }
             _ => return self.refuse(expr.span(), "expected a constant or a `{variable}`"),
         };
-        Some(Operand::Place(Place {
-            name: word.text.clone(),
-            ty,
-            held,
-        }))
+        Some(Operand::Place(Place { name: word.text.clone(), ty, held }))
     }
 
     /// The `Value` of an operand that a built-in node reads as a `needed`.
@@ -138,10 +111,7 @@ impl Lowering<'_> {
         let operand = self.operand(expr)?;
         if let Operand::Place(Place { name, ty, .. }) = &operand {
             let info = ty.info();
-            self.code.check(
-                &quote!(operand(#name, &#info, &<#needed as __bt::Data>::SHAPE)),
-                expr.span(),
-            );
+            self.code.check(&quote!(operand(#name, &#info, &<#needed as __bt::Data>::SHAPE)), expr.span());
         }
         Some(operand.value())
     }
@@ -149,10 +119,7 @@ impl Lowering<'_> {
     pub(super) fn number(&mut self, expr: &Expr, ty: &TokenStream) -> Option<TokenStream> {
         let value = match expr {
             Expr::Scaled(inner, scale) => {
-                let (value, scale) = (
-                    self.shaped(inner, &quote!(::core::primitive::f64))?,
-                    variant(scale),
-                );
+                let (value, scale) = (self.shaped(inner, &quote!(::core::primitive::f64))?, variant(scale));
                 quote!(__bt::Scale::#scale.apply(#value))
             }
             _ => self.shaped(expr, ty)?,
@@ -169,26 +136,18 @@ impl Lowering<'_> {
                 quote!(__bt::Ask::<#ty>::exists(&self.#field))
             }
             Expr::Compare(left, how, right_expr) => {
-                let (left, how, right) =
-                    (self.operand(left)?, variant(how), self.operand(right_expr)?);
+                let (left, how, right) = (self.operand(left)?, variant(how), self.operand(right_expr)?);
                 let Operand::Place(Place { name, ty, .. }) = &left else {
                     return self.refuse(expr.span(), "expected a `{variable}`");
                 };
                 let (info, given) = (ty.info(), right.given(&ty.ty));
-                self.code.check(
-                    &quote!(compare(#name, &#info, __bt::Comparison::#how, #given)),
-                    right_expr.span(),
-                );
+                self.code.check(&quote!(compare(#name, &#info, __bt::Comparison::#how, #given)), right_expr.span());
                 let (left, right) = (left.value(), right.value());
                 quote!(__bt::Comparison::#how.holds(#left, #right))
             }
             Expr::Not(inner) => self.test(inner).map(|inner| quote!(!(#inner)))?,
-            Expr::All(parts) => self
-                .all(parts, Self::test)
-                .map(|parts| quote!(#((#parts))&&*))?,
-            Expr::Any(parts) => self
-                .all(parts, Self::test)
-                .map(|parts| quote!(#((#parts))||*))?,
+            Expr::All(parts) => self.all(parts, Self::test).map(|parts| quote!(#((#parts))&&*))?,
+            Expr::Any(parts) => self.all(parts, Self::test).map(|parts| quote!(#((#parts))||*))?,
             _ => {
                 let value = self.shaped(expr, &quote!(::core::primitive::bool))?;
                 quote!(#value.boolean() == __bt::Some(true))
@@ -203,10 +162,7 @@ impl Lowering<'_> {
                 let (level, template) = (variant(level), "{}".repeat(pieces.len()));
                 let pieces = self.all(pieces, Self::piece)?;
                 let message = quote!(::core::format_args!(#template #(, #pieces)*));
-                return Some((
-                    quote!(__bt::log(__bt::Level::#level, #message); true),
-                    false,
-                ));
+                return Some((quote!(__bt::log(__bt::Level::#level, #message); true), false));
             }
             Effect::Set(word, _) | Effect::Modify(word, ..) | Effect::Clear(word) => word,
         };
@@ -216,10 +172,7 @@ impl Lowering<'_> {
             Effect::Modify(_, how, expr) => {
                 let (how, mut by) = (variant(how), self.operand(expr)?);
                 let (info, given) = (ty.info(), by.given(target));
-                self.code.check(
-                    &quote!(modify(#name, &#info, __bt::Operation::#how, #given)),
-                    expr.span(),
-                );
+                self.code.check(&quote!(modify(#name, &#info, __bt::Operation::#how, #given)), expr.span());
                 if let (Operand::Place(place), Expr::Variable(other)) = (&mut by, expr)
                     && other.text == *name
                 {
@@ -231,32 +184,20 @@ impl Lowering<'_> {
                     true,
                 ));
             }
-            Effect::Set(
-                _,
-                expr @ (Expr::Constant(..) | Expr::Variable(_) | Expr::EventField(_)),
-            ) => {
+            Effect::Set(_, expr @ (Expr::Constant(..) | Expr::Variable(_) | Expr::EventField(_))) => {
                 let from = self.operand(expr)?;
                 self.check_assignment(name, &ty, &from, expr.span());
                 from.get(target)
             }
-            Effect::Set(_, test) => self
-                .test(test)
-                .map(|test| quote!(__bt::Ask::<#target>::read((#test).into())))?,
+            Effect::Set(_, test) => self.test(test).map(|test| quote!(__bt::Ask::<#target>::read((#test).into())))?,
             _ => quote!(__bt::Some(__bt::Default::default())),
         };
-        Some((
-            quote!(#value.map(|value| self.#field = value).is_some()),
-            true,
-        ))
+        Some((quote!(#value.map(|value| self.#field = value).is_some()), true))
     }
 
     fn piece(&mut self, piece: &Expr) -> Option<TokenStream> {
         Some(match self.operand(piece)? {
-            Operand::Place(Place {
-                ty: RustType { ty, .. },
-                held,
-                ..
-            }) => {
+            Operand::Place(Place { ty: RustType { ty, .. }, held, .. }) => {
                 quote!(__bt::Piece(#held, __bt::Ask::<#ty>::value, __bt::Ask::<#ty>::show))
             }
             constant @ Operand::Constant(_) => constant.value(),

@@ -55,25 +55,15 @@ pub(crate) fn lower(runtime: &TokenStream, declaration: &mut Declaration) -> Opt
             errors.files
         }
     };
-    Some(Support {
-        code,
-        files,
-        report,
-    })
+    Some(Support { code, files, report })
 }
 
 impl Support {
     pub(crate) fn items(&self, declaration: &Declaration, layout: &Layout) -> TokenStream {
         // Naming each file makes cargo build again when it changes.
-        let files = self
-            .files
-            .iter()
-            .filter(|file| file.is_file())
-            .filter_map(|file| file.to_str());
+        let files = self.files.iter().filter(|file| file.is_file()).filter_map(|file| file.to_str());
         let (board, attributes) = crate::emit::surroundings(declaration, layout);
-        let items = self
-            .code
-            .items(&board, &layout.generics.of_types, &attributes);
+        let items = self.code.items(&board, &layout.generics.of_types, &attributes);
         let errors = crate::emit::errors(&self.report);
         quote!(#errors #(const _: &[::core::primitive::u8] = ::core::include_bytes!(#files);)* #items)
     }
@@ -116,12 +106,7 @@ impl Places {
     }
 
     fn text(&self, span: &bt_files::Span) -> String {
-        format!(
-            "{}:{}:{}",
-            self.short(span.file()).display(),
-            span.line(),
-            span.column()
-        )
+        format!("{}:{}:{}", self.short(span.file()).display(), span.line(), span.column())
     }
 
     /// Where rustc shows an error in generated code: at the file's name, exempt from lints.
@@ -132,12 +117,8 @@ impl Places {
     fn report(&self, errors: &Errors, report: &mut Report) {
         for diagnostic in &errors.diagnostics {
             let rendered = bt_files::render(diagnostic);
-            let quoted = rendered
-                .lines()
-                .skip_while(|line| !line.trim_start().starts_with('|'));
-            let lines: Vec<_> = std::iter::once(diagnostic.message.as_str())
-                .chain(quoted)
-                .collect();
+            let quoted = rendered.lines().skip_while(|line| !line.trim_start().starts_with('|'));
+            let lines: Vec<_> = std::iter::once(diagnostic.message.as_str()).chain(quoted).collect();
             report.error(self.site(&diagnostic.span), lines.join("\n"));
         }
     }

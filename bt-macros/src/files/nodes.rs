@@ -12,12 +12,12 @@ impl<'a> Lowering<'a> {
     pub(super) fn root(&mut self) -> Node {
         let root = &self.resolved.tree.root;
         self.event = None;
-        match (
-            matches!(root.kind, bt_files::Kind::Events(_)),
-            &self.event_type,
-        ) {
+        match (matches!(root.kind, bt_files::Kind::Events(_)), &self.event_type) {
             (true, None) => {
-                self.refuse::<()>(&root.span, "this tree has events: name their enum after the file, as in `file(\"…\") on Event`");
+                self.refuse::<()>(
+                    &root.span,
+                    "this tree has events: name their enum after the file, as in `file(\"…\") on Event`",
+                );
                 Node::new(Kind::Invalid, self.code.places.site(&root.span), Vec::new())
             }
             _ => self.node(root),
@@ -27,12 +27,10 @@ impl<'a> Lowering<'a> {
     /// Notes whose arm the child at `position` is.
     pub(super) fn enter(&mut self, parent: &'a bt_files::Node, position: usize) {
         if let bt_files::Kind::Events(arms) = &parent.kind {
-            self.event = position
-                .checked_sub(1)
-                .and_then(|arm| match &arms[arm].pattern {
-                    bt_files::Pattern::Event { name, .. } => Some(name),
-                    _ => None,
-                });
+            self.event = position.checked_sub(1).and_then(|arm| match &arms[arm].pattern {
+                bt_files::Pattern::Event { name, .. } => Some(name),
+                _ => None,
+            });
         }
     }
 
@@ -45,10 +43,7 @@ impl<'a> Lowering<'a> {
         let children = node.children.iter().enumerate().map(child).collect();
         let places = &self.code.places;
         Node {
-            name: node.name.as_ref().map(|name| Name {
-                text: name.text.clone(),
-                span: places.site(&name.span),
-            }),
+            name: node.name.as_ref().map(|name| Name { text: name.text.clone(), span: places.site(&name.span) }),
             span: places.site(&node.span),
             source: node.source.clone(),
             kind,
@@ -77,26 +72,15 @@ impl<'a> Lowering<'a> {
                 success: self.threshold(success),
                 failure: failure.as_ref().map(|failure| self.threshold(failure)),
             },
-            File::ParallelEach { success } => Kind::ParallelEach {
-                success: self.threshold(success),
-            },
+            File::ParallelEach { success } => Kind::ParallelEach { success: self.threshold(success) },
             File::Random { weights: None } => Kind::Random { weights: None },
-            File::Random {
-                weights: Some(weights),
-            } => Kind::Random {
-                weights: Some(self.all(weights, Self::amount)?),
-            },
-            File::Utility { reactive, scores } => Kind::Utility {
-                reactive: *reactive,
-                scores: self.all(scores, Self::amount)?,
-            },
-            File::If {
-                reactive,
-                conditions,
-            } => Kind::If {
-                reactive: *reactive,
-                conditions: self.all(conditions, Self::condition)?,
-            },
+            File::Random { weights: Some(weights) } => Kind::Random { weights: Some(self.all(weights, Self::amount)?) },
+            File::Utility { reactive, scores } => {
+                Kind::Utility { reactive: *reactive, scores: self.all(scores, Self::amount)? }
+            }
+            File::If { reactive, conditions } => {
+                Kind::If { reactive: *reactive, conditions: self.all(conditions, Self::condition)? }
+            }
             File::Invert => Kind::Invert,
             File::ForceSuccess => Kind::ForceSuccess,
             File::ForceFailure => Kind::ForceFailure,
@@ -133,18 +117,12 @@ impl<'a> Lowering<'a> {
             guard: Some(self.expr(guard, vec![event.clone()])),
             bindings: vec![event],
         };
-        Some(EventArm {
-            pattern,
-            priority: self.amount(&arm.priority)?,
-        })
+        Some(EventArm { pattern, priority: self.amount(&arm.priority)? })
     }
 
     /// What the current arm calls its event. Saves hash it.
     fn event_binding(&self) -> Option<Ident> {
-        Some(format_ident!(
-            "__on_{}",
-            bt_files::field_name(&self.event?.text).trim_matches('_')
-        ))
+        Some(format_ident!("__on_{}", bt_files::field_name(&self.event?.text).trim_matches('_')))
     }
 
     fn condition(&mut self, test: &bt_files::Expr) -> Option<Expr> {
@@ -155,17 +133,12 @@ impl<'a> Lowering<'a> {
     fn action(&mut self, effect: &bt_files::Effect) -> Option<Effect> {
         let (effect, can_fail) = self.effect(effect)?;
         let expr = self.call(&quote!(::core::primitive::bool), &effect);
-        Some(Effect {
-            expr,
-            is_statement: !can_fail,
-        })
+        Some(Effect { expr, is_statement: !can_fail })
     }
 
     fn amount<T: Amount>(&mut self, number: &bt_model::Number<T, Files>) -> Option<Number<T>> {
         Some(match number {
-            bt_model::Number::Literal(value, span) => {
-                Number::Literal(*value, self.code.places.site(span))
-            }
+            bt_model::Number::Literal(value, span) => Number::Literal(*value, self.code.places.site(span)),
             bt_model::Number::Computed(expr) => {
                 let value = self.number(expr, &T::ty())?;
                 Number::Computed(self.call(&T::ty(), &value))
@@ -175,37 +148,18 @@ impl<'a> Lowering<'a> {
 
     /// Makes `body` a method of the blackboard, in which the arm's event is `__event`.
     pub(super) fn call(&mut self, output: &TokenStream, body: &TokenStream) -> Expr {
-        let event = self
-            .event_binding()
-            .filter(|_| crate::tokens::mentions(body, &format_ident!("__event")));
-        let parameter = event
-            .as_ref()
-            .and(self.event_type.as_ref())
-            .map(|ty| quote!(__event: &#ty));
-        let method = self
-            .code
-            .method(&parameter.unwrap_or_default(), output, body);
-        self.expr(
-            quote!(__memory.blackboard.#method(#event)),
-            Vec::from_iter(event),
-        )
+        let event = self.event_binding().filter(|_| crate::tokens::mentions(body, &format_ident!("__event")));
+        let parameter = event.as_ref().and(self.event_type.as_ref()).map(|ty| quote!(__event: &#ty));
+        let method = self.code.method(&parameter.unwrap_or_default(), output, body);
+        self.expr(quote!(__memory.blackboard.#method(#event)), Vec::from_iter(event))
     }
 
     pub(super) fn expr(&self, tokens: TokenStream, free: Vec<Ident>) -> Expr {
-        Expr {
-            tokens,
-            span: self.code.places.span,
-            well_formed: true,
-            free,
-        }
+        Expr { tokens, span: self.code.places.span, well_formed: true, free }
     }
 
     /// Lowers every item, so that each reports its own errors.
-    pub(super) fn all<T, U>(
-        &mut self,
-        items: &[T],
-        lower: fn(&mut Self, &T) -> Option<U>,
-    ) -> Option<Vec<U>> {
+    pub(super) fn all<T, U>(&mut self, items: &[T], lower: fn(&mut Self, &T) -> Option<U>) -> Option<Vec<U>> {
         let lowered: Vec<_> = items.iter().map(|item| lower(self, item)).collect();
         lowered.into_iter().collect()
     }
@@ -231,9 +185,4 @@ macro_rules! amounts {
     )*};
 }
 
-amounts!(
-    ::core::primitive::u32,
-    ::core::primitive::i32,
-    ::core::primitive::f32,
-    ::core::time::Duration
-);
+amounts!(::core::primitive::u32, ::core::primitive::i32, ::core::primitive::f32, ::core::time::Duration);

@@ -31,20 +31,9 @@ impl Lowering<'_> {
         let (node, support) = (self.code.user_type(&user.ty), self.code.support.clone());
         let declaration = quote!(<#node as #support::FileNode>::DECLARATION);
         let index = self.code.index("key", &declaration, &setting.key);
-        let (info, access) = (
-            quote!(#declaration.keys[#index]),
-            quote!(<#node as #support::Key<{ #index }>>),
-        );
-        let ty = RustType {
-            ty: quote!(#access::Value),
-            name: quote!(#info.ty.name),
-        };
-        Key {
-            index,
-            info,
-            access,
-            ty,
-        }
+        let (info, access) = (quote!(#declaration.keys[#index]), quote!(<#node as #support::Key<{ #index }>>));
+        let ty = RustType { ty: quote!(#access::Value), name: quote!(#info.ty.name) };
+        Key { index, info, access, ty }
     }
 
     pub(super) fn user(&mut self, user: &UserNode, children: usize) -> Value {
@@ -53,23 +42,12 @@ impl Lowering<'_> {
         for setting in &user.settings {
             let key = self.key(user, setting);
             let (index, variable) = (&key.index, variable_in(setting));
-            given.push(variable.map_or(
-                quote!((#index, __bt::None)),
-                |name| quote!((#index, __bt::Some(#name))),
-            ));
+            given.push(variable.map_or(quote!((#index, __bt::None)), |name| quote!((#index, __bt::Some(#name)))));
             fills.extend(self.fill(&key, setting));
             if let Expr::Variable(word) = &setting.value
-                && let Some(Typed {
-                    field,
-                    ty: RustType { ty, .. },
-                }) = self.variable(word)
+                && let Some(Typed { field, ty: RustType { ty, .. } }) = self.variable(word)
             {
-                let shared = user
-                    .settings
-                    .iter()
-                    .filter(|other| variable_in(other) == variable)
-                    .count()
-                    > 1;
+                let shared = user.settings.iter().filter(|other| variable_in(other) == variable).count() > 1;
                 links.push(quote!(#node, #index, #ty, #shared, __ports, self.#field));
             }
         }
@@ -95,22 +73,12 @@ impl Lowering<'_> {
     }
 
     /// A statement that puts the value in the draft, unless it is a variable for a port.
-    fn fill(
-        &mut self,
-        Key {
-            info, access, ty, ..
-        }: &Key,
-        setting: &Setting,
-    ) -> Option<TokenStream> {
+    fn fill(&mut self, Key { info, access, ty, .. }: &Key, setting: &Setting) -> Option<TokenStream> {
         let operand = self.operand(&setting.value)?;
         // An event does not change while its root runs, so a port reads its field once.
-        let mode =
-            variable_in(setting).map_or(quote!(__bt::Access::Setting), |_| quote!(#info.access));
+        let mode = variable_in(setting).map_or(quote!(__bt::Access::Setting), |_| quote!(#info.access));
         let (given, value) = (operand.given(&ty.ty), operand.get(&ty.ty));
-        self.code.check(
-            &quote!(assign(#info.name, &#info.ty, #mode, #given)),
-            setting.value.span(),
-        );
+        self.code.check(&quote!(assign(#info.name, &#info.ty, #mode, #given)), setting.value.span());
         Some(quote! {
             if let __bt::Access::Setting = #mode { *#access::draft(&mut __draft) = __bt::Some(#value?); }
         })
@@ -130,8 +98,7 @@ impl Lowering<'_> {
                 #[inline]
                 fn take_back(&mut self, #ports) { #(__bt::link!(back #links);)* }
             };
-            self.code
-                .implement(quote!(__bt::Wiring<#node, #number>), methods);
+            self.code.implement(quote!(__bt::Wiring<#node, #number>), methods);
         }
         number
     }

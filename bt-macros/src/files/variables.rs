@@ -18,10 +18,7 @@ pub(super) struct RustType {
 
 impl RustType {
     fn named(ty: TokenStream, name: &str) -> Self {
-        Self {
-            ty,
-            name: quote!(#name),
-        }
+        Self { ty, name: quote!(#name) }
     }
 
     /// Its `TypeInfo`.
@@ -45,9 +42,7 @@ fn covers(line: &Variable, variable: &bt_files::Variable) -> bool {
 }
 
 fn line_for<'l>(lines: &'l [Variable], variable: &bt_files::Variable) -> Option<&'l Variable> {
-    let exact = lines
-        .iter()
-        .find(|line| variable.field == plain(&line.name));
+    let exact = lines.iter().find(|line| variable.field == plain(&line.name));
     exact.or_else(|| lines.iter().find(|line| covers(line, variable)))
 }
 
@@ -60,9 +55,7 @@ impl<'a> Lowering<'a> {
         self.types_from_keys(&tree.root, &mut types);
         for (ty, variable) in types.iter_mut().zip(&tree.variables) {
             let written = variable.ty.as_ref().and_then(|ty| self.rust_type(ty));
-            let written = written
-                .zip(variable.ty.as_ref())
-                .map(|(rust, ty)| RustType::named(rust, &ty.to_string()));
+            let written = written.zip(variable.ty.as_ref()).map(|(rust, ty)| RustType::named(rust, &ty.to_string()));
             *ty = match line_for(&lines, variable) {
                 Some(line) => Some(RustType::named(line.ty.clone(), &spell(&line.ty))),
                 None if variable.origin == Origin::Used => ty.take().or(written),
@@ -75,11 +68,7 @@ impl<'a> Lowering<'a> {
             self.variables.push(typed);
         }
         for line in lines {
-            if !tree
-                .variables
-                .iter()
-                .any(|variable| covers(&line, variable))
-            {
+            if !tree.variables.iter().any(|variable| covers(&line, variable)) {
                 self.answer_to(&plain(&line.name), &line.name, &line.ty);
                 declared.push(line);
             }
@@ -95,10 +84,7 @@ impl<'a> Lowering<'a> {
     ) -> Option<Typed> {
         let name = &variable.name;
         let Some(mut ty) = ty else {
-            let message = format!(
-                "`{name}` has no type: write `let {}: Type;` beside the file",
-                variable.field
-            );
+            let message = format!("`{name}` has no type: write `let {}: Type;` beside the file", variable.field);
             return self.refuse(&name.span, message);
         };
         if line.is_none() {
@@ -106,25 +92,18 @@ impl<'a> Lowering<'a> {
         }
         // A variable of the tree itself keeps the name of its `let` line.
         let own_line = line.filter(|_| name.text == variable.written);
-        let field = own_line.map_or_else(
-            || Ident::new(&variable.field, self.code.places.at()),
-            |line| line.name.clone(),
-        );
+        let field =
+            own_line.map_or_else(|| Ident::new(&variable.field, self.code.places.at()), |line| line.name.clone());
         let initial = variable.default.as_ref().map(|value| {
             let value = self.read(&name.text, &ty, value, &name.span);
-            let refusal = format!(
-                "{}: the type of `{name}` does not take this default",
-                self.code.places.text(&name.span)
-            );
+            let refusal =
+                format!("{}: the type of `{name}` does not take this default", self.code.places.text(&name.span));
             let call = self.code.function(&ty.ty, &quote!(#value.expect(#refusal)));
             self.expr(call, Vec::new())
         });
         self.answer_to(&name.text, &field, &ty.ty);
         declared.push(Variable {
-            attributes: line.map_or_else(
-                || quote!(#[allow(private_interfaces)]),
-                |line| line.attributes.clone(),
-            ),
+            attributes: line.map_or_else(|| quote!(#[allow(private_interfaces)]), |line| line.attributes.clone()),
             name: field.clone(),
             ty: ty.ty.clone(),
             initial: initial.or_else(|| line?.initial.clone()),
@@ -150,26 +129,15 @@ impl<'a> Lowering<'a> {
             Type::String | Type::Choice(_) => quote!(#support::String),
             Type::Duration => quote!(::core::time::Duration),
             Type::Vector => quote!([::core::primitive::f64; 3]),
-            Type::List(item) => self
-                .rust_type(item)
-                .map(|item| quote!(#support::Vec<#item>))?,
-            Type::Optional(inner) => self
-                .rust_type(inner)
-                .map(|inner| quote!(::core::option::Option<#inner>))?,
+            Type::List(item) => self.rust_type(item).map(|item| quote!(#support::Vec<#item>))?,
+            Type::Optional(inner) => self.rust_type(inner).map(|inner| quote!(::core::option::Option<#inner>))?,
             Type::Other(name) => {
                 // Only a plain path: a file never holds code.
                 let part = |part: &str| {
-                    syn::parse_str::<Ident>(part)
-                        .ok()
-                        .map(|it| Ident::new(&plain(&it), self.code.places.span))
+                    syn::parse_str::<Ident>(part).ok().map(|it| Ident::new(&plain(&it), self.code.places.span))
                 };
-                let is_plain = name
-                    .chars()
-                    .all(|c| c == ':' || unicode_ident::is_xid_continue(c));
-                let parts: Vec<_> = name
-                    .split("::")
-                    .map(|it| part(it).filter(|_| is_plain))
-                    .collect::<Option<_>>()?;
+                let is_plain = name.chars().all(|c| c == ':' || unicode_ident::is_xid_continue(c));
+                let parts: Vec<_> = name.split("::").map(|it| part(it).filter(|_| is_plain)).collect::<Option<_>>()?;
                 quote!(#(#parts)::*)
             }
         })
@@ -190,9 +158,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn types_from_copies(&mut self, node: &'a Node, types: &mut Types) {
-        if let Kind::Action(Effect::Set(to, from)) | Kind::Finally(Effect::Set(to, from)) =
-            &node.kind
-        {
+        if let Kind::Action(Effect::Set(to, from)) | Kind::Finally(Effect::Set(to, from)) = &node.kind {
             let to = self.resolved.index_of(to);
             types[to] = types[to].take().or_else(|| match from {
                 Expr::Variable(from) => types[self.resolved.index_of(from)].clone(),

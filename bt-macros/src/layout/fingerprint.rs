@@ -12,34 +12,21 @@ pub(crate) struct Fingerprints {
     /// Of the nodes and the variables.
     pub(crate) shape: u64,
     /// Of the variables' names and types alone.
-    #[cfg_attr(
-        not(feature = "serde"),
-        allow(dead_code, reason = "only saves hold it")
-    )]
+    #[cfg_attr(not(feature = "serde"), allow(dead_code, reason = "only saves hold it"))]
     pub(crate) variables: u64,
 }
 
 impl Fingerprints {
     pub(super) fn of(declaration: &Declaration) -> Self {
         let context = declaration.context.as_ref().map(|context| &context.name);
-        let mut hash = Fnv {
-            state: 0xCBF2_9CE4_8422_2325,
-            context,
-        };
+        let mut hash = Fnv { state: 0xCBF2_9CE4_8422_2325, context };
         for variable in &declaration.tree.variables {
             hash.word(&plain(&variable.name));
             hash.tokens(&variable.ty, Numbers::Count);
         }
         let variables = hash.state;
-        declaration
-            .tree
-            .root
-            .walk()
-            .for_each(|node| hash.node(node));
-        Self {
-            shape: hash.state,
-            variables,
-        }
+        declaration.tree.root.walk().for_each(|node| hash.node(node));
+        Self { shape: hash.state, variables }
     }
 }
 
@@ -71,11 +58,7 @@ impl Fnv<'_> {
             Kind::Leaf(value) | Kind::Custom(value) if value.wired => {
                 return self.word(&value.label);
             }
-            Kind::Condition(_)
-            | Kind::WaitUntil(_)
-            | Kind::Action(_)
-            | Kind::Finally(_)
-            | Kind::If { .. }
+            Kind::Condition(_) | Kind::WaitUntil(_) | Kind::Action(_) | Kind::Finally(_) | Kind::If { .. }
                 if node.span.in_file.is_some() =>
             {
                 return;
@@ -88,28 +71,15 @@ impl Fnv<'_> {
             Kind::Action(effect) | Kind::Finally(effect) => vec![&effect.expr.tokens],
             Kind::Subtree(subtree) => {
                 self.word(&subtree.label);
-                subtree
-                    .inputs
-                    .iter()
-                    .map(|(_, expr)| &expr.tokens)
-                    .collect()
+                subtree.inputs.iter().map(|(_, expr)| &expr.tokens).collect()
             }
-            Kind::If { conditions, .. } => conditions
-                .iter()
-                .map(|condition| &condition.tokens)
-                .collect(),
-            Kind::Match {
-                value, patterns, ..
-            } => std::iter::once(&value.tokens)
-                .chain(patterns.iter().map(|pattern| &pattern.tokens))
-                .collect(),
+            Kind::If { conditions, .. } => conditions.iter().map(|condition| &condition.tokens).collect(),
+            Kind::Match { value, patterns, .. } => {
+                std::iter::once(&value.tokens).chain(patterns.iter().map(|pattern| &pattern.tokens)).collect()
+            }
             Kind::Events(arms) => arms.iter().map(|arm| &arm.pattern.tokens).collect(),
             Kind::Passes(_, count) => {
-                self.word(if count.is_some() {
-                    "counted"
-                } else {
-                    "endless"
-                });
+                self.word(if count.is_some() { "counted" } else { "endless" });
                 Vec::new()
             }
             _ => Vec::new(),
@@ -124,20 +94,16 @@ impl Fnv<'_> {
             numbers == Numbers::AreTuning
                 && matches!(token, Some(TokenTree::Literal(literal)) if literal.to_string().starts_with(|c: char| c == '-' || c.is_ascii_digit()))
         };
-        let is_visible = |token: &TokenTree| !matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::None);
-        let tokens: Vec<TokenTree> = flatten(tokens)
-            .map(|(_, token)| token)
-            .filter(is_visible)
-            .collect();
+        let is_visible =
+            |token: &TokenTree| !matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::None);
+        let tokens: Vec<TokenTree> = flatten(tokens).map(|(_, token)| token).filter(is_visible).collect();
         for (index, token) in tokens.iter().enumerate() {
             let is_sign = is_punct(Some(token), '-') && is_number(tokens.get(index + 1));
             match token {
                 _ if is_sign || is_punct(Some(token), ',') => {}
                 _ if is_number(Some(token)) => self.word("0"),
                 TokenTree::Group(_) => self.word("("),
-                TokenTree::Ident(name)
-                    if Some(name) == self.context && !is_punct(tokens[..index].last(), '.') =>
-                {
+                TokenTree::Ident(name) if Some(name) == self.context && !is_punct(tokens[..index].last(), '.') => {
                     self.word("$")
                 }
                 _ => self.word(&token.to_string()),

@@ -35,10 +35,7 @@ fn name(param: &GenericParam) -> &Ident {
 
 impl Generics {
     pub(super) fn of(declaration: &Declaration) -> Self {
-        let mut context = declaration
-            .context
-            .as_ref()
-            .map_or_else(|| parse_quote!(()), |context| context.ty.clone());
+        let mut context = declaration.context.as_ref().map_or_else(|| parse_quote!(()), |context| context.ty.clone());
         let mut namer = NameLifetimes(Vec::new());
         namer.visit_type_mut(&mut context);
         let context = pin_trait_object(&context);
@@ -48,24 +45,17 @@ impl Generics {
         let is_stored = |param: &GenericParam| stored.iter().any(|ty| mentions(ty, name(param)));
         let mut reach = context.clone();
         let context_bounds = bounds.iter().filter(|bound| {
-            params.iter().any(|param| {
-                !is_stored(param) && mentions(&context, name(param)) && mentions(bound, name(param))
-            })
+            params
+                .iter()
+                .any(|param| !is_stored(param) && mentions(&context, name(param)) && mentions(bound, name(param)))
         });
         reach.extend(context_bounds.flat_map(associated_types));
-        let (mut of_methods, of_types): (Vec<_>, Vec<_>) = params
-            .into_iter()
-            .partition(|param| !is_stored(param) && mentions(&reach, name(param)));
+        let (mut of_methods, of_types): (Vec<_>, Vec<_>) =
+            params.into_iter().partition(|param| !is_stored(param) && mentions(&reach, name(param)));
 
-        let mut method_bounds: Vec<TokenStream> = bounds
-            .extract_if(.., |bound| {
-                of_methods.iter().any(|param| mentions(bound, name(param)))
-            })
-            .collect();
-        let is_generic = declaration
-            .generics
-            .type_params()
-            .any(|param| mentions(&context, &param.ident));
+        let mut method_bounds: Vec<TokenStream> =
+            bounds.extract_if(.., |bound| of_methods.iter().any(|param| mentions(bound, name(param)))).collect();
+        let is_generic = declaration.generics.type_params().any(|param| mentions(&context, &param.ident));
         let needs = |test: fn(&Node) -> bool| is_generic && declaration.tree.root.walk().any(test);
         method_bounds.extend(needs(needs_clock).then(|| quote!(#context: __bt::Clock)));
         method_bounds.extend(needs(needs_random).then(|| quote!(#context: __bt::Random)));
@@ -78,10 +68,7 @@ impl Generics {
             }
         }
         let elided = namer.0.len();
-        of_methods.splice(
-            ..0,
-            namer.0.into_iter().map(|lifetime| parse_quote!(#lifetime)),
-        );
+        of_methods.splice(..0, namer.0.into_iter().map(|lifetime| parse_quote!(#lifetime)));
         let mut of_types: syn::Generics = parse_quote!(<#(#of_types),*>);
         of_types.where_clause = (!bounds.is_empty()).then(|| parse_quote!(where #(#bounds),*));
         Self {
@@ -97,20 +84,12 @@ impl Generics {
 }
 
 fn stored_types(declaration: &Declaration) -> Vec<TokenStream> {
-    let of_nodes = declaration
-        .tree
-        .root
-        .walk()
-        .filter_map(|node| match &node.kind {
-            Kind::Leaf(value) | Kind::Custom(value) => Some(&value.ty),
-            Kind::Subtree(subtree) => Some(&subtree.ty),
-            _ => None,
-        });
-    let of_variables = declaration
-        .tree
-        .variables
-        .iter()
-        .map(|variable| &variable.ty);
+    let of_nodes = declaration.tree.root.walk().filter_map(|node| match &node.kind {
+        Kind::Leaf(value) | Kind::Custom(value) => Some(&value.ty),
+        Kind::Subtree(subtree) => Some(&subtree.ty),
+        _ => None,
+    });
+    let of_variables = declaration.tree.variables.iter().map(|variable| &variable.ty);
     let mut seen = std::collections::HashSet::new();
     of_nodes
         .chain(of_variables)
@@ -126,36 +105,16 @@ fn separate_bounds(generics: &syn::Generics) -> (Vec<GenericParam>, Vec<TokenStr
     let mut bounds = Vec::new();
     for param in &mut params {
         match param {
-            GenericParam::Lifetime(syn::LifetimeParam {
-                lifetime,
-                bounds: own,
-                ..
-            }) => {
-                bounds.extend(
-                    std::mem::take(own)
-                        .iter()
-                        .map(|bound| quote!(#lifetime: #bound)),
-                );
+            GenericParam::Lifetime(syn::LifetimeParam { lifetime, bounds: own, .. }) => {
+                bounds.extend(std::mem::take(own).iter().map(|bound| quote!(#lifetime: #bound)));
             }
-            GenericParam::Type(syn::TypeParam {
-                ident, bounds: own, ..
-            }) => {
-                bounds.extend(
-                    std::mem::take(own)
-                        .iter()
-                        .map(|bound| quote!(#ident: #bound)),
-                );
+            GenericParam::Type(syn::TypeParam { ident, bounds: own, .. }) => {
+                bounds.extend(std::mem::take(own).iter().map(|bound| quote!(#ident: #bound)));
             }
             GenericParam::Const(_) => {}
         }
     }
-    bounds.extend(
-        generics
-            .where_clause
-            .iter()
-            .flat_map(|clause| &clause.predicates)
-            .map(ToTokens::to_token_stream),
-    );
+    bounds.extend(generics.where_clause.iter().flat_map(|clause| &clause.predicates).map(ToTokens::to_token_stream));
     (params, bounds)
 }
 
@@ -179,10 +138,7 @@ fn pin_trait_object(context: &syn::Type) -> TokenStream {
     match context {
         syn::Type::Paren(inner) => pin_trait_object(&inner.elem),
         syn::Type::TraitObject(object)
-            if object
-                .bounds
-                .iter()
-                .any(|bound| matches!(bound, syn::TypeParamBound::Lifetime(_))) =>
+            if object.bounds.iter().any(|bound| matches!(bound, syn::TypeParamBound::Lifetime(_))) =>
         {
             quote!((#object))
         }
@@ -209,9 +165,5 @@ impl VisitMut for NameLifetimes {
     // Lifetimes left out of a function's signature are its own.
     fn visit_type_fn_ptr_mut(&mut self, _: &mut syn::TypeFnPtr) {}
 
-    fn visit_parenthesized_generic_arguments_mut(
-        &mut self,
-        _: &mut syn::ParenthesizedGenericArguments,
-    ) {
-    }
+    fn visit_parenthesized_generic_arguments_mut(&mut self, _: &mut syn::ParenthesizedGenericArguments) {}
 }

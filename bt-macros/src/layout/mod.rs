@@ -94,21 +94,14 @@ pub(crate) struct Place {
 impl Row<'_> {
     /// Whether each of its children is a machine.
     pub(crate) fn has_branches(&self) -> bool {
-        matches!(
-            self.node.kind,
-            Kind::Parallel { .. } | Kind::ParallelEach { .. } | Kind::Custom(_)
-        )
+        matches!(self.node.kind, Kind::Parallel { .. } | Kind::ParallelEach { .. } | Kind::Custom(_))
     }
 
     fn is_place(&self) -> bool {
         match &self.node.kind {
             Kind::Action(effect) => !effect.is_statement && !effect.expr.uses_any(&self.bound),
             Kind::Constant(status) => *status == Status::Running,
-            Kind::Leaf(_)
-            | Kind::Wait(_)
-            | Kind::WaitUntil(_)
-            | Kind::Subtree(_)
-            | Kind::Passes(..) => true,
+            Kind::Leaf(_) | Kind::Wait(_) | Kind::WaitUntil(_) | Kind::Subtree(_) | Kind::Passes(..) => true,
             _ => self.has_branches(),
         }
     }
@@ -117,18 +110,13 @@ impl Row<'_> {
 pub(crate) fn is_reactive_choice(kind: &Kind) -> bool {
     matches!(
         kind,
-        Kind::If { reactive: true, .. }
-            | Kind::Match { reactive: true, .. }
-            | Kind::Utility { reactive: true, .. }
+        Kind::If { reactive: true, .. } | Kind::Match { reactive: true, .. } | Kind::Utility { reactive: true, .. }
     )
 }
 
 impl<'a> Layout<'a> {
     pub(crate) fn of(declaration: &'a Declaration) -> Self {
-        let mut numbering = Numbering {
-            rows: Vec::new(),
-            places: Vec::new(),
-        };
+        let mut numbering = Numbering { rows: Vec::new(), places: Vec::new() };
         numbering.add(&declaration.tree.root, None, 0);
         let Numbering { mut rows, places } = numbering;
         situate(&mut rows);
@@ -169,8 +157,7 @@ impl<'a> Numbering<'a> {
             self.places[machine].push((id, false));
         }
         let nesting = nesting + usize::from(self.rows[id].has_branches());
-        self.rows[id].spilled =
-            self.rows[id].has_branches() && nesting.is_multiple_of(MAX_NESTED_MACHINES);
+        self.rows[id].spilled = self.rows[id].has_branches() && nesting.is_multiple_of(MAX_NESTED_MACHINES);
         for (position, child) in node.children.iter().enumerate() {
             if position > 0 && matches!(node.kind, Kind::Events(_)) {
                 self.places[machine].push((self.rows.len(), true));
@@ -185,11 +172,8 @@ impl<'a> Numbering<'a> {
         let id = self.rows.len();
         let above = parent.map(|parent| &self.rows[parent]);
         let position = above.map_or(0, |above| above.children.len());
-        let machine = above
-            .filter(|above| !above.has_branches())
-            .map_or(self.places.len(), |above| above.machine);
-        self.places
-            .resize(self.places.len().max(machine + 1), Vec::new());
+        let machine = above.filter(|above| !above.has_branches()).map_or(self.places.len(), |above| above.machine);
+        self.places.resize(self.places.len().max(machine + 1), Vec::new());
         let event = above.and_then(|above| match &above.node.kind {
             Kind::Events(arms) => position.checked_sub(1).map(|arm| &arms[arm].pattern),
             _ => above.event,
@@ -209,9 +193,7 @@ impl<'a> Numbering<'a> {
             situation: Situation::default(),
             spilled: false,
             event,
-            bound: above
-                .map(|above| arm_bindings(&above.node.kind, position))
-                .unwrap_or_default(),
+            bound: above.map(|above| arm_bindings(&above.node.kind, position)).unwrap_or_default(),
         };
         self.rows.push(row);
         if let Some(parent) = parent {
@@ -228,9 +210,7 @@ fn situate(rows: &mut [Row]) {
             let scans = matches!(above.node.kind, Kind::List(_, Order::Reactive));
             rows[id].situation = Situation {
                 displacing: above.situation.displacing || (scans && row.tags.end < above.tags.end),
-                watched: above.situation.watched
-                    || (scans && row.position > 0)
-                    || is_reactive_choice(&above.node.kind),
+                watched: above.situation.watched || (scans && row.position > 0) || is_reactive_choice(&above.node.kind),
             };
         }
     }

@@ -42,10 +42,9 @@ fn needs(row: &Row) -> Vec<SlotType> {
         Kind::Passes(_, Some(Number::Computed(_))) => vec![SlotType::U32],
         Kind::Wait(_) | Kind::Timeout(_) => vec![SlotType::Deadline],
         Kind::Each => vec![SlotType::U8],
-        Kind::List(_, Order::Shuffled) => vec![
-            SlotType::Order(row.children.len()),
-            SlotType::counting_to(row.children.len()),
-        ],
+        Kind::List(_, Order::Shuffled) => {
+            vec![SlotType::Order(row.children.len()), SlotType::counting_to(row.children.len())]
+        }
         _ => Vec::new(),
     }
 }
@@ -55,14 +54,9 @@ pub(super) fn assign(members: &[usize], rows: &mut [Row]) -> Vec<Slot> {
     let mut slots: Vec<Slot> = Vec::new();
     for &id in members {
         for ty in needs(&rows[id]) {
-            let is_free = |slot: &Slot| {
-                slot.ty == ty && slot.users.last().is_none_or(|&user| rows[user].end <= id)
-            };
+            let is_free = |slot: &Slot| slot.ty == ty && slot.users.last().is_none_or(|&user| rows[user].end <= id);
             let index = slots.iter().position(is_free).unwrap_or_else(|| {
-                slots.push(Slot {
-                    ty,
-                    users: Vec::new(),
-                });
+                slots.push(Slot { ty, users: Vec::new() });
                 slots.len() - 1
             });
             slots[index].users.push(id);

@@ -69,11 +69,7 @@ fn total_weight(steps: &[Step]) -> usize {
 
 pub(super) fn plan(id: usize, rows: &[Row]) -> Step {
     let row = &rows[id];
-    let children = if row.has_branches() {
-        &[][..]
-    } else {
-        &row.children
-    };
+    let children = if row.has_branches() { &[][..] } else { &row.children };
     let mut steps: Vec<Step> = children.iter().map(|&child| plan(child, rows)).collect();
     match row.node.kind {
         // It jumps backwards between its children, which blocks cannot.
@@ -84,16 +80,7 @@ pub(super) fn plan(id: usize, rows: &[Row]) -> Step {
             }
         }
         _ if total_weight(&steps) > BUDGET => {
-            steps = steps
-                .into_iter()
-                .map(|step| {
-                    if step.weight() > 1 {
-                        step.called()
-                    } else {
-                        step
-                    }
-                })
-                .collect();
+            steps = steps.into_iter().map(|step| if step.weight() > 1 { step.called() } else { step }).collect();
         }
         _ => {}
     }

@@ -11,61 +11,35 @@ use crate::tokens::{at, is_identifier};
 /// `go home` is `GoHome`.
 pub(crate) fn camel_case(text: &str) -> String {
     let words = text.split(|c: char| c == '_' || !unicode_ident::is_xid_continue(c));
-    words
-        .flat_map(|word| {
-            word.chars()
-                .take(1)
-                .flat_map(char::to_uppercase)
-                .chain(word.chars().skip(1))
-        })
-        .collect()
+    words.flat_map(|word| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1))).collect()
 }
 
 /// `places` holds each place's row, and whether it is a pending event.
 pub(super) fn name(places: &[(usize, bool)], rows: &[Row]) -> Vec<Place> {
-    let mut taken: HashSet<String> = ["Idle", "Succeeded", "Failed", "Self"]
-        .map(str::to_owned)
-        .into();
+    let mut taken: HashSet<String> = ["Idle", "Succeeded", "Failed", "Self"].map(str::to_owned).into();
     let mut claim = |name: &str, row: &Row| {
         let span = at(row.node.span.span);
-        is_identifier(name)
-            .then(|| Ident::new(name, span))
-            .filter(|ident| taken.insert(ident.to_string()))
+        is_identifier(name).then(|| Ident::new(name, span)).filter(|ident| taken.insert(ident.to_string()))
     };
     // Named leaves choose first, as their variants are a promise.
     let promised: Vec<Option<Ident>> = places
         .iter()
         .map(|&(row, pending)| {
-            let name = rows[row]
-                .node
-                .name
-                .as_ref()
-                .filter(|_| !pending && rows[row].children.is_empty())?;
+            let name = rows[row].node.name.as_ref().filter(|_| !pending && rows[row].children.is_empty())?;
             claim(&camel_case(&name.text), &rows[row])
         })
         .collect();
     let mut counts: HashMap<String, usize> = HashMap::new();
     let place = |(&(row, pending), mut variant): (&(usize, bool), Option<Ident>)| loop {
         if let Some(variant) = variant {
-            return Place {
-                row,
-                variant,
-                pending,
-            };
+            return Place { row, variant, pending };
         }
         let base = Some(base_name(&rows[row], pending))
             .filter(|base| is_identifier(base))
             .unwrap_or_else(|| "Leaf".to_owned());
         let count = counts.entry(base.clone()).or_default();
         *count += 1;
-        variant = claim(
-            &if *count == 1 {
-                base
-            } else {
-                format!("{base}{count}")
-            },
-            &rows[row],
-        );
+        variant = claim(&if *count == 1 { base } else { format!("{base}{count}") }, &rows[row]);
     };
     std::iter::zip(places, promised).map(place).collect()
 }
@@ -76,11 +50,7 @@ fn base_name(row: &Row, pending: bool) -> String {
         Kind::Subtree(subtree) => &subtree.label,
         kind => kind.keyword(),
     };
-    let given = row
-        .node
-        .name
-        .as_ref()
-        .filter(|_| pending || !row.children.is_empty());
+    let given = row.node.name.as_ref().filter(|_| pending || !row.children.is_empty());
     let base = camel_case(given.map_or(word, |name| &name.text));
     match row.node.kind {
         _ if pending => base + "Pending",

@@ -25,37 +25,25 @@ pub(super) trait Literal: Sized {
 impl Literal for u32 {
     fn read(text: &str, digits: &str, suffix: &str) -> Result<Self, String> {
         let value = digits.parse().ok().filter(|_| matches!(suffix, "" | "u32"));
-        value.ok_or_else(|| {
-            format!(
-                "expected a whole number from 0 to {} (a `u32`), found `{text}`",
-                Self::MAX
-            )
-        })
+        value.ok_or_else(|| format!("expected a whole number from 0 to {} (a `u32`), found `{text}`", Self::MAX))
     }
 }
 
 impl Literal for i32 {
     fn read(text: &str, digits: &str, suffix: &str) -> Result<Self, String> {
         let value = digits.parse().ok().filter(|_| matches!(suffix, "" | "i32"));
-        value.ok_or_else(|| {
-            format!("a priority is a whole number that fits an `i32`, and this is `{text}`")
-        })
+        value.ok_or_else(|| format!("a priority is a whole number that fits an `i32`, and this is `{text}`"))
     }
 }
 
 impl Literal for f32 {
     fn read(text: &str, digits: &str, suffix: &str) -> Result<Self, String> {
-        let value = digits
-            .parse()
-            .ok()
-            .filter(|value: &Self| value.is_finite() && matches!(suffix, "" | "f32"));
+        let value = digits.parse().ok().filter(|value: &Self| value.is_finite() && matches!(suffix, "" | "f32"));
         value.ok_or_else(|| format!("expected an `f32`, such as `0.5`, found `{text}`"))
     }
 
     fn constant(path: &str) -> Option<Self> {
-        ["f32::NAN", "std::f32::NAN", "core::f32::NAN"]
-            .contains(&path)
-            .then_some(Self::NAN)
+        ["f32::NAN", "std::f32::NAN", "core::f32::NAN"].contains(&path).then_some(Self::NAN)
     }
 }
 
@@ -70,17 +58,12 @@ impl Parser<'_> {
         let Some(arguments) = &head.arguments else {
             return true;
         };
-        let fix = if head.block.is_some()
-            || matches!(head.words.as_str(), "success" | "failure" | "running")
-        {
+        let fix = if head.block.is_some() || matches!(head.words.as_str(), "success" | "failure" | "running") {
             "remove them"
         } else {
             "its children go in braces"
         };
-        self.error(
-            arguments.span(),
-            format!("`{}` takes no arguments: {fix}", head.words),
-        );
+        self.error(arguments.span(), format!("`{}` takes no arguments: {fix}", head.words));
         false
     }
 
@@ -91,30 +74,18 @@ impl Parser<'_> {
         arguments: Option<&Group>,
     ) -> Option<Vec<TokenTree>> {
         let keyword = example.split('(').next().unwrap_or(example);
-        let mut items = arguments
-            .map(|group| Cursor::inside(group).take_list())
-            .unwrap_or_default()
-            .into_iter();
+        let mut items = arguments.map(|group| Cursor::inside(group).take_list()).unwrap_or_default().into_iter();
         let first = items.next().filter(|item| !item.is_empty());
         if let Some(extra) = items.flatten().next() {
-            return self.fail(
-                extra.span(),
-                format!("`{keyword}` takes one argument, as in `{example}`: remove this one"),
-            );
+            return self
+                .fail(extra.span(), format!("`{keyword}` takes one argument, as in `{example}`: remove this one"));
         }
         first.or_else(|| {
-            self.fail(
-                arguments.map_or(word, Group::span),
-                format!("`{keyword}` needs an argument, as in `{example}`"),
-            )
+            self.fail(arguments.map_or(word, Group::span), format!("`{keyword}` needs an argument, as in `{example}`"))
         })
     }
 
-    pub(super) fn number<T: Literal>(
-        &mut self,
-        tokens: &[TokenTree],
-        near: Span,
-    ) -> Option<Number<T>> {
+    pub(super) fn number<T: Literal>(&mut self, tokens: &[TokenTree], near: Span) -> Option<Number<T>> {
         let mut cursor = Cursor::new(&to_stream(tokens), near);
         cursor.open_fragment();
         let span = cursor.span();
@@ -127,16 +98,8 @@ impl Parser<'_> {
             return self.expression(tokens, near).map(Number::Computed);
         };
         let read = match syn::Lit::new(literal.clone()) {
-            syn::Lit::Int(int) => T::read(
-                &text,
-                &format!("{sign}{}", int.base10_digits()),
-                int.suffix(),
-            ),
-            syn::Lit::Float(float) => T::read(
-                &text,
-                &format!("{sign}{}", float.base10_digits()),
-                float.suffix(),
-            ),
+            syn::Lit::Int(int) => T::read(&text, &format!("{sign}{}", int.base10_digits()), int.suffix()),
+            syn::Lit::Float(float) => T::read(&text, &format!("{sign}{}", float.base10_digits()), float.suffix()),
             _ => T::read(&text, "", ""),
         };
         match read {
@@ -148,32 +111,22 @@ impl Parser<'_> {
     pub(super) fn parallel(&mut self, head: &Head) -> Option<Kind> {
         let waits_for_all = head.words == "parallel each";
         let (mut success, mut failure, mut sound) = (None, None, true);
-        for item in head
-            .arguments
-            .iter()
-            .flat_map(|group| Cursor::inside(group).take_list())
-        {
+        for item in head.arguments.iter().flat_map(|group| Cursor::inside(group).take_list()) {
             let span = item.first().map_or(head.span, TokenTree::span);
             let key = item.first().map(TokenTree::to_string).unwrap_or_default();
             let has_value = is_punct(item.get(1), '=');
             let slot = match key.as_str() {
                 "success" if has_value => Ok(&mut success),
-                "failure" if has_value && waits_for_all => Err(
-                    "`parallel each` waits for every child, so it takes only `success = …`"
-                        .to_owned(),
-                ),
+                "failure" if has_value && waits_for_all => {
+                    Err("`parallel each` waits for every child, so it takes only `success = …`".to_owned())
+                }
                 "failure" if has_value => Ok(&mut failure),
-                _ => Err(
-                    match nearest(&key, ["success", "failure"]).filter(|_| has_value) {
-                        Some(meant) => {
-                            format!("unknown threshold `{key}`: did you mean `{meant}`?")
-                        }
-                        None => {
-                            "expected `success = …` or `failure = …`, with `all`, `any` or a number"
-                                .to_owned()
-                        }
-                    },
-                ),
+                _ => Err(match nearest(&key, ["success", "failure"]).filter(|_| has_value) {
+                    Some(meant) => {
+                        format!("unknown threshold `{key}`: did you mean `{meant}`?")
+                    }
+                    None => "expected `success = …` or `failure = …`, with `all`, `any` or a number".to_owned(),
+                }),
             };
             match slot {
                 Ok(slot) if slot.is_none() => {
@@ -185,13 +138,7 @@ impl Parser<'_> {
             }
         }
         let success = success.unwrap_or(Threshold::All);
-        sound.then(|| {
-            if waits_for_all {
-                Kind::ParallelEach { success }
-            } else {
-                Kind::Parallel { success, failure }
-            }
-        })
+        sound.then(|| if waits_for_all { Kind::ParallelEach { success } } else { Kind::Parallel { success, failure } })
     }
 
     fn threshold(&mut self, tokens: &[TokenTree], near: Span) -> Option<Threshold<Rust>> {
@@ -201,19 +148,15 @@ impl Parser<'_> {
             [word] if is_word(Some(word), "all") => Some(Threshold::All),
             [word] if is_word(Some(word), "any") => Some(Threshold::Any),
             [TokenTree::Literal(literal)] => match syn::Lit::new(literal.clone()) {
-                syn::Lit::Int(int) => int
-                    .base10_parse()
-                    .ok()
-                    .map(|count| Threshold::Count(count, literal.span().into())),
+                syn::Lit::Int(int) => {
+                    int.base10_parse().ok().map(|count| Threshold::Count(count, literal.span().into()))
+                }
                 _ => None,
             },
             _ => None,
         };
         threshold.or_else(|| {
-            self.fail(
-                cursor.span(),
-                "a threshold is `all`, `any`, or a literal from 1 to the number of children",
-            )
+            self.fail(cursor.span(), "a threshold is `all`, `any`, or a literal from 1 to the number of children")
         })
     }
 }

@@ -33,42 +33,22 @@ impl Parser<'_> {
         sorted
     }
 
-    fn sort_attribute(
-        &mut self,
-        meta: &[TokenTree],
-        conditions: &[TokenStream],
-        sorted: &mut Vec<Attribute>,
-    ) {
+    fn sort_attribute(&mut self, meta: &[TokenTree], conditions: &[TokenStream], sorted: &mut Vec<Attribute>) {
         let meta = opened(meta);
-        let mut add = |reach, meta| {
-            sorted.push(Attribute {
-                conditions: conditions.to_vec(),
-                reach,
-                meta,
-            })
-        };
+        let mut add = |reach, meta| sorted.push(Attribute { conditions: conditions.to_vec(), reach, meta });
         let [TokenTree::Ident(name), TokenTree::Group(arguments)] = meta.as_slice() else {
             return add(Reach::Struct, to_stream(&meta));
         };
         let items = Cursor::inside(arguments).take_list();
         match name.to_string().as_str() {
-            "cfg" | "allow" | "warn" | "deny" | "forbid" => {
-                add(Reach::Everything, to_stream(&meta))
-            }
+            "cfg" | "allow" | "warn" | "deny" | "forbid" => add(Reach::Everything, to_stream(&meta)),
             "expect" => add(Reach::Code, to_stream(&meta)),
             "derive" => {
                 // Every tree has its own `Default`.
-                for path in items
-                    .iter()
-                    .map(|item| opened(item))
-                    .filter(|path| !is_word(path.last(), "Default"))
-                {
-                    let reach = [
-                        ("Serialize", Reach::Serialize),
-                        ("Deserialize", Reach::Deserialize),
-                    ]
-                    .into_iter()
-                    .find(|(word, _)| is_word(path.last(), word));
+                for path in items.iter().map(|item| opened(item)).filter(|path| !is_word(path.last(), "Default")) {
+                    let reach = [("Serialize", Reach::Serialize), ("Deserialize", Reach::Deserialize)]
+                        .into_iter()
+                        .find(|(word, _)| is_word(path.last(), word));
                     let path = to_stream(&path);
                     match reach {
                         Some((_, reach)) => add(reach, path),
@@ -82,7 +62,10 @@ impl Parser<'_> {
                         add(Reach::Struct, to_stream(&item));
                     } else {
                         let span = item.first().map_or(name.span(), TokenTree::span);
-                        self.error(span, "unknown option: the only one is `#[bt(derive(…))]`, for derives on the struct alone");
+                        self.error(
+                            span,
+                            "unknown option: the only one is `#[bt(derive(…))]`, for derives on the struct alone",
+                        );
                     }
                 }
             }

@@ -26,10 +26,7 @@ impl Parser<'_> {
         name: &Ident,
         body: Option<&Group>,
     ) -> (Tree<Rust>, Option<TokenStream>, Option<FileRoot>) {
-        let mut cursor = body.map_or_else(
-            || Cursor::new(&TokenStream::new(), name.span()),
-            Cursor::inside,
-        );
+        let mut cursor = body.map_or_else(|| Cursor::new(&TokenStream::new(), name.span()), Cursor::inside);
         let errors_before = self.report.diagnostics.len();
         let (mut variables, mut root, mut events) = (Vec::new(), None, None);
         let (mut file, mut file_events) = (None, None);
@@ -43,10 +40,7 @@ impl Parser<'_> {
                 root = Some(invalid(start));
             } else if begins_events(cursor.rest()) {
                 if events.replace(self.events(&mut cursor)).is_some() {
-                    self.error(
-                        start,
-                        "a tree has one `on` block: make its events variants of one enum",
-                    );
+                    self.error(start, "a tree has one `on` block: make its events variants of one enum");
                 }
                 cursor.eat_punct(',');
             } else {
@@ -57,10 +51,7 @@ impl Parser<'_> {
                 if root.is_none() {
                     root = Some(node);
                 } else if !matches!(node.kind, Kind::Invalid) {
-                    self.error(
-                        node.span.span,
-                        "a tree has one root: put these nodes in a `sequence` or a `selector`",
-                    );
+                    self.error(node.span.span, "a tree has one root: put these nodes in a `sequence` or a `selector`");
                 }
             }
         }
@@ -71,43 +62,19 @@ impl Parser<'_> {
         }
         let (root, event_type) = match (root, events.flatten()) {
             (main, Some(Events { ty, arms, roots })) => {
-                let idle = || {
-                    Node::new(
-                        Kind::Constant(Status::Running),
-                        name.span().into(),
-                        Vec::new(),
-                    )
-                };
-                let children = std::iter::once(main.unwrap_or_else(idle))
-                    .chain(roots)
-                    .collect();
-                (
-                    Node::new(Kind::Events(arms), name.span().into(), children),
-                    Some(ty),
-                )
+                let idle = || Node::new(Kind::Constant(Status::Running), name.span().into(), Vec::new());
+                let children = std::iter::once(main.unwrap_or_else(idle)).chain(roots).collect();
+                (Node::new(Kind::Events(arms), name.span().into(), children), Some(ty))
             }
             (Some(root), None) => (root, file_events),
             (None, None) => {
-                if let Some(body) = body.filter(|_| self.report.diagnostics.len() == errors_before)
-                {
-                    self.error(
-                        body.span(),
-                        format!("`{name}` has no root: add a node, such as `sequence {{ … }}`"),
-                    );
+                if let Some(body) = body.filter(|_| self.report.diagnostics.len() == errors_before) {
+                    self.error(body.span(), format!("`{name}` has no root: add a node, such as `sequence {{ … }}`"));
                 }
                 (invalid(name.span()), None)
             }
         };
-        (
-            Tree {
-                name: plain(name),
-                span: name.span().into(),
-                variables,
-                root,
-            },
-            event_type,
-            file,
-        )
+        (Tree { name: plain(name), span: name.span().into(), variables, root }, event_type, file)
     }
 
     fn variable(&mut self, attributes: &[Group], cursor: &mut Cursor) -> Option<Variable> {
@@ -123,18 +90,12 @@ impl Parser<'_> {
         }
         let equals = cursor.span();
         let initial = cursor.eat_punct('=').then(|| {
-            let length = cursor
-                .rest()
-                .iter()
-                .position(|token| is_punct(Some(token), ';') || is_word(Some(token), "let"));
+            let length =
+                cursor.rest().iter().position(|token| is_punct(Some(token), ';') || is_word(Some(token), "let"));
             cursor.take(length.unwrap_or_else(|| super::leaf::extent(cursor.rest())))
         });
         if !cursor.eat_punct(';') {
-            let last = initial
-                .iter()
-                .flatten()
-                .last()
-                .map_or(start, TokenTree::span);
+            let last = initial.iter().flatten().last().map_or(start, TokenTree::span);
             self.error(last, "expected `;` after this variable");
         }
         let Some(name) = name else {
@@ -145,18 +106,10 @@ impl Parser<'_> {
         if has_type {
             self.rust(syn::Type::parse, ty.clone(), name.span())?;
         } else {
-            self.error(
-                name.span(),
-                format!("a variable is a field, so it needs a type: `let {name}: Type = …;`"),
-            );
+            self.error(name.span(), format!("a variable is a field, so it needs a type: `let {name}: Type = …;`"));
             ty = type_of_literal(&initial.as_ref()?.tokens)?;
         }
-        Some(Variable {
-            attributes: quote!(#(# #attributes)*),
-            name,
-            ty,
-            initial,
-        })
+        Some(Variable { attributes: quote!(#(# #attributes)*), name, ty, initial })
     }
 
     fn events(&mut self, cursor: &mut Cursor) -> Option<Events> {
@@ -164,25 +117,14 @@ impl Parser<'_> {
         cursor.take(1);
         let ty = to_stream(&cursor.take_until(|rest| is_group(rest.first(), Delimiter::Brace)));
         let Some(block) = cursor.eat_group(Delimiter::Brace) else {
-            return self.fail(
-                on,
-                "expected `on Event { pattern, priority(1) => node, … }`",
-            );
+            return self.fail(on, "expected `on Event { pattern, priority(1) => node, … }`");
         };
         self.rust(syn::Type::parse, ty.clone(), on)?;
         if block.stream().is_empty() {
-            self.error(
-                block.span(),
-                "`on` has no arms: add one, such as `Event::Hit, priority(1) => Stagger`",
-            );
+            self.error(block.span(), "`on` has no arms: add one, such as `Event::Hit, priority(1) => Stagger`");
         }
-        let (arms, roots) = self
-            .arms(
-                &block,
-                "Event::Hit, priority(1) => Stagger",
-                Self::event_arm,
-            )
-            .unwrap_or_default();
+        let (arms, roots) =
+            self.arms(&block, "Event::Hit, priority(1) => Stagger", Self::event_arm).unwrap_or_default();
         Some(Events { ty, arms, roots })
     }
 
@@ -192,9 +134,7 @@ impl Parser<'_> {
         let mut priority = Number::Literal(0, start.into());
         if cursor.eat_punct(',') {
             let word = cursor.span();
-            let Some(arguments) = cursor
-                .eat_word("priority")
-                .and_then(|_| cursor.eat_group(Delimiter::Parenthesis))
+            let Some(arguments) = cursor.eat_word("priority").and_then(|_| cursor.eat_group(Delimiter::Parenthesis))
             else {
                 return self.fail(word, "expected `priority(…)` after the event's pattern");
             };

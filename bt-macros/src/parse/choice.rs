@@ -10,16 +10,10 @@ use crate::syntax::{Kind, Node, Pattern};
 use crate::tokens::{is_equals_sign, is_group, is_punct, is_word, pattern_bindings, to_stream};
 
 impl Parser<'_> {
-    pub(super) fn if_node(
-        &mut self,
-        reactive: bool,
-        span: Span,
-        cursor: &mut Cursor,
-    ) -> Option<Node> {
+    pub(super) fn if_node(&mut self, reactive: bool, span: Span, cursor: &mut Cursor) -> Option<Node> {
         let (mut conditions, mut children, mut text) = (Vec::new(), Vec::new(), None);
         loop {
-            let (tokens, block) =
-                self.test_and_block("if ready { Go } else { failure }", span, cursor)?;
+            let (tokens, block) = self.test_and_block("if ready { Go } else { failure }", span, cursor)?;
             text.get_or_insert_with(|| source(reactive, "if", &tokens));
             conditions.push(self.expression(&tokens, span));
             children.push(self.branch(&block));
@@ -33,10 +27,7 @@ impl Parser<'_> {
                 children.push(if let Some(block) = cursor.eat_group(Delimiter::Brace) {
                     self.branch(&block)
                 } else {
-                    self.error(
-                        word.span(),
-                        "expected `if` or a node in braces after `else`",
-                    );
+                    self.error(word.span(), "expected `if` or a node in braces after `else`");
                     cursor.skip_item();
                     invalid(word.span())
                 });
@@ -44,38 +35,15 @@ impl Parser<'_> {
             }
         }
         let conditions = conditions.into_iter().collect::<Option<_>>()?;
-        Some(Node {
-            source: text?,
-            ..Node::new(
-                Kind::If {
-                    reactive,
-                    conditions,
-                },
-                span.into(),
-                children,
-            )
-        })
+        Some(Node { source: text?, ..Node::new(Kind::If { reactive, conditions }, span.into(), children) })
     }
 
-    pub(super) fn match_node(
-        &mut self,
-        reactive: bool,
-        span: Span,
-        cursor: &mut Cursor,
-    ) -> Option<Node> {
-        let (tokens, block) =
-            self.test_and_block("match mood { Mood::Calm => Rest, … }", span, cursor)?;
+    pub(super) fn match_node(&mut self, reactive: bool, span: Span, cursor: &mut Cursor) -> Option<Node> {
+        let (tokens, block) = self.test_and_block("match mood { Mood::Calm => Rest, … }", span, cursor)?;
         let value = self.expression(&tokens, span);
         let (patterns, children) = self.arms(&block, "Mood::Calm => Rest", Self::pattern)?;
-        let kind = Kind::Match {
-            reactive,
-            value: value?,
-            patterns,
-        };
-        Some(Node {
-            source: source(reactive, "match", &tokens),
-            ..Node::new(kind, span.into(), children)
-        })
+        let kind = Kind::Match { reactive, value: value?, patterns };
+        Some(Node { source: source(reactive, "match", &tokens), ..Node::new(kind, span.into(), children) })
     }
 
     pub(super) fn scored_node(&mut self, head: &Head) -> Option<Node> {
@@ -84,31 +52,17 @@ impl Parser<'_> {
         };
         let (kind, children) = if head.words != "random" {
             let (scores, children) = self.arms(block, "npc.hunger => Eat", Self::arm_number)?;
-            (
-                Kind::Utility {
-                    reactive: head.words != "utility",
-                    scores,
-                },
-                children,
-            )
+            (Kind::Utility { reactive: head.words != "utility", scores }, children)
         } else if has_arms(block) {
             let (weights, children) = self.arms(block, "3 => Attack", Self::arm_number)?;
-            (
-                Kind::Random {
-                    weights: Some(weights),
-                },
-                children,
-            )
+            (Kind::Random { weights: Some(weights) }, children)
         } else {
             (Kind::Random { weights: None }, self.children(block))
         };
         Some(Node::new(kind, head.span.into(), children))
     }
 
-    fn arm_number<T: super::arguments::Literal>(
-        &mut self,
-        cursor: &mut Cursor,
-    ) -> Option<crate::syntax::Number<T>> {
+    fn arm_number<T: super::arguments::Literal>(&mut self, cursor: &mut Cursor) -> Option<crate::syntax::Number<T>> {
         let start = cursor.span();
         self.number(&cursor.take_item(), start)
     }
@@ -117,41 +71,22 @@ impl Parser<'_> {
     pub(super) fn pattern(&mut self, cursor: &mut Cursor) -> Option<Pattern> {
         let start = cursor.span();
         let item = cursor.take_item();
-        let (pattern, guard) = item.split_at(
-            item.iter()
-                .position(|token| is_word(Some(token), "if"))
-                .unwrap_or(item.len()),
-        );
+        let (pattern, guard) =
+            item.split_at(item.iter().position(|token| is_word(Some(token), "if")).unwrap_or(item.len()));
         let tokens = to_stream(pattern);
-        self.rust(
-            syn::Pat::parse_multi_with_leading_vert,
-            tokens.clone(),
-            start,
-        )?;
+        self.rust(syn::Pat::parse_multi_with_leading_vert, tokens.clone(), start)?;
         let guard = match guard.split_first() {
             Some((word, guard)) => Some(self.expression(guard, word.span())?),
             None => None,
         };
-        Some(Pattern {
-            bindings: pattern_bindings(&tokens),
-            tokens,
-            guard,
-        })
+        Some(Pattern { bindings: pattern_bindings(&tokens), tokens, guard })
     }
 
-    fn test_and_block(
-        &mut self,
-        example: &str,
-        word: Span,
-        cursor: &mut Cursor,
-    ) -> Option<(Vec<TokenTree>, Group)> {
+    fn test_and_block(&mut self, example: &str, word: Span, cursor: &mut Cursor) -> Option<(Vec<TokenTree>, Group)> {
         let test = cursor.take(test_length(cursor.rest()));
         match cursor.eat_group(Delimiter::Brace) {
             Some(block) => Some((test, block)),
-            None => self.fail(
-                word,
-                format!("expected an expression and then braces, as in `{example}`"),
-            ),
+            None => self.fail(word, format!("expected an expression and then braces, as in `{example}`")),
         }
     }
 }
@@ -165,23 +100,14 @@ pub(super) fn test_length(tokens: &[TokenTree]) -> usize {
         let token = tokens.get(index);
         in_pattern = is_word(token, "let") || (in_pattern && !is_equals_sign(tokens, index));
         owed_blocks += usize::from(
-            !in_pattern
-                && ["if", "else", "match", "unsafe", "const"]
-                    .iter()
-                    .any(|word| is_word(token, word)),
+            !in_pattern && ["if", "else", "match", "unsafe", "const"].iter().any(|word| is_word(token, word)),
         );
-        owed_blocks -= usize::from(
-            owed_blocks > 0 && is_word(token, "else") && is_word(tokens.get(index + 1), "if"),
-        );
+        owed_blocks -= usize::from(owed_blocks > 0 && is_word(token, "else") && is_word(tokens.get(index + 1), "if"));
         if in_pattern || !is_group(token, Delimiter::Brace) {
             continue;
         }
-        let is_operand = index == 0
-            || "!&|=+-*<"
-                .chars()
-                .any(|symbol| is_punct(tokens.get(index - 1), symbol));
-        let is_last =
-            index + 1 == length || (is_word(tokens.get(index + 1), "else") && owed_blocks == 0);
+        let is_operand = index == 0 || "!&|=+-*<".chars().any(|symbol| is_punct(tokens.get(index - 1), symbol));
+        let is_last = index + 1 == length || (is_word(tokens.get(index + 1), "else") && owed_blocks == 0);
         if is_last || (owed_blocks == 0 && !is_operand) {
             return index;
         }

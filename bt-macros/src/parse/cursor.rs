@@ -13,11 +13,7 @@ pub(super) struct Cursor {
 
 impl Cursor {
     pub(super) fn new(tokens: &TokenStream, end: Span) -> Self {
-        Self {
-            tokens: to_vec(tokens),
-            position: 0,
-            end,
-        }
+        Self { tokens: to_vec(tokens), position: 0, end }
     }
 
     pub(super) fn inside(group: &Group) -> Self {
@@ -90,11 +86,7 @@ impl Cursor {
     /// Takes tokens until `stop` accepts what is left.
     pub(super) fn take_until(&mut self, stop: impl Fn(&[TokenTree]) -> bool) -> Vec<TokenTree> {
         let rest = self.rest();
-        self.take(
-            (0..rest.len())
-                .find(|&index| stop(&rest[index..]))
-                .unwrap_or(rest.len()),
-        )
+        self.take((0..rest.len()).find(|&index| stop(&rest[index..])).unwrap_or(rest.len()))
     }
 
     /// Takes one item of a list: everything before the next `,` or `=>` that is not part of it.
@@ -140,10 +132,7 @@ pub(super) fn item_length(tokens: &[TokenTree]) -> usize {
         index += if is_punct(Some(token), '<') && (begins_operand || in_cast) {
             angles_length(rest).unwrap_or(1)
         } else if is_punct(Some(token), '|') && begins_operand && previous.is_some() {
-            rest[1..]
-                .iter()
-                .position(|token| is_punct(Some(token), '|'))
-                .map_or(1, |length| length + 2)
+            rest[1..].iter().position(|token| is_punct(Some(token), '|')).map_or(1, |length| length + 2)
         } else {
             1
         };

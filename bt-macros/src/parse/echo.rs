@@ -21,10 +21,7 @@ pub(crate) fn echo(body: &Group) -> TokenStream {
         return TokenStream::new();
     }
     let words = words().filter(|word| !["if", "match", "loop"].contains(word));
-    let (words, nodes) = (
-        words.map(|word| format_ident!("{word}")),
-        nodes(body, false),
-    );
+    let (words, nodes) = (words.map(|word| format_ident!("{word}")), nodes(body, false));
     quote!(mod __words { #(pub const #words: () = ();)* } #nodes)
 }
 
@@ -96,20 +93,12 @@ fn keyword_node(cursor: &mut Cursor) -> TokenStream {
         _ if MODIFIERS.iter().any(|(modifier, _)| *modifier == name) => {
             // One modifier, so that a run of them is no deep recursion.
             let is_next = |(modifier, _): &(&str, _)| is_word(cursor.peek(), modifier);
-            return if MODIFIERS.iter().any(is_next) {
-                TokenStream::new()
-            } else {
-                node(cursor)
-            };
+            return if MODIFIERS.iter().any(is_next) { TokenStream::new() } else { node(cursor) };
         }
         _ => {}
     }
     let is_known = words().chain(["file"]).any(|known| known == name);
-    let mut code = if is_known {
-        TokenStream::new()
-    } else {
-        offer_words(Some(&word))
-    };
+    let mut code = if is_known { TokenStream::new() } else { offer_words(Some(&word)) };
     if name == "parallel" {
         cursor.eat_word("each");
     }
@@ -122,18 +111,10 @@ fn keyword_node(cursor: &mut Cursor) -> TokenStream {
         });
     }
     if cursor.eat_word("with").is_some() {
-        code.extend(
-            cursor
-                .eat_group(Delimiter::Parenthesis)
-                .map(|ports| quote!(let _ = #ports;)),
-        );
+        code.extend(cursor.eat_group(Delimiter::Parenthesis).map(|ports| quote!(let _ = #ports;)));
     }
     let scored = name == "random" || name == "utility";
-    code.extend(
-        cursor
-            .eat_group(Delimiter::Brace)
-            .map(|block| nodes(&block, scored)),
-    );
+    code.extend(cursor.eat_group(Delimiter::Brace).map(|block| nodes(&block, scored)));
     code
 }
 
@@ -170,20 +151,14 @@ fn subtree(arguments: &Group) -> TokenStream {
         let value = evaluate(rest.get(separator..).unwrap_or(&item));
         Some(quote!(let _ = &__bt::unreachable::<&#ty>().blackboard().#name; #value))
     };
-    let items = fields
-        .iter()
-        .flat_map(|fields| Cursor::inside(fields).take_list());
+    let items = fields.iter().flat_map(|fields| Cursor::inside(fields).take_list());
     let fields = items.filter_map(field);
     quote!(let _: #ty; #(#fields)*)
 }
 
 /// What follows an `if`. The tests are flat, since no branch sees another's bindings.
 fn branches(cursor: &mut Cursor) -> TokenStream {
-    let block = |cursor: &mut Cursor| {
-        cursor
-            .eat_group(Delimiter::Brace)
-            .map(|block| nodes(&block, false))
-    };
+    let block = |cursor: &mut Cursor| cursor.eat_group(Delimiter::Brace).map(|block| nodes(&block, false));
     let mut code = TokenStream::new();
     loop {
         let test = cursor.take(test_length(cursor.rest()));
@@ -199,9 +174,7 @@ fn branches(cursor: &mut Cursor) -> TokenStream {
 fn events(cursor: &mut Cursor) -> TokenStream {
     cursor.take(1);
     let ends = |rest: &[TokenTree]| {
-        is_group(rest.first(), Delimiter::Brace)
-            || is_punct(rest.first(), ';')
-            || is_word(rest.first(), "let")
+        is_group(rest.first(), Delimiter::Brace) || is_punct(rest.first(), ';') || is_word(rest.first(), "let")
     };
     let ty = cursor.take_until(ends);
     arms(&quote!(__bt::unreachable::<&#(#ty)*>()), cursor)

@@ -11,9 +11,7 @@ use crate::tokens::{is_group, is_punct, is_word, to_stream};
 
 pub(super) fn begins_file(cursor: &Cursor) -> bool {
     let rest = cursor.rest();
-    is_word(rest.first(), "file")
-        && is_group(rest.get(1), Delimiter::Parenthesis)
-        && !is_word(rest.get(2), "as")
+    is_word(rest.first(), "file") && is_group(rest.get(1), Delimiter::Parenthesis) && !is_word(rest.get(2), "as")
 }
 
 impl Parser<'_> {
@@ -22,8 +20,7 @@ impl Parser<'_> {
         let word = cursor.span();
         cursor.take(1);
         let arguments = cursor.eat_group(Delimiter::Parenthesis);
-        let mut file =
-            arguments.and_then(|group| self.rust(arguments_of_file, group.stream(), word));
+        let mut file = arguments.and_then(|group| self.rust(arguments_of_file, group.stream(), word));
         if !cfg!(feature = "files") {
             let message = "a tree from a file needs the `files` feature of `bt-runtime`: turn it on in Cargo.toml";
             file = self.fail(word, message);
@@ -31,8 +28,7 @@ impl Parser<'_> {
         let event_type = cursor.eat_word("on").and_then(|on| {
             let ends = |rest: &[_]| is_punct(rest.first(), ';') || is_word(rest.first(), "let");
             let ty = to_stream(&cursor.take_until(ends));
-            self.rust(syn::Type::parse, ty.clone(), on.span())
-                .map(|_| ty)
+            self.rust(syn::Type::parse, ty.clone(), on.span()).map(|_| ty)
         });
         if !cursor.eat_punct(',') {
             cursor.eat_punct(';');
@@ -42,7 +38,8 @@ impl Parser<'_> {
 }
 
 fn arguments_of_file(input: ParseStream<'_>) -> syn::Result<FileRoot> {
-    const EXPECTED: &str = "expected `file(\"path\")` or `file(\"path\", tree = \"Name\")`, with the path from the package's folder";
+    const EXPECTED: &str =
+        "expected `file(\"path\")` or `file(\"path\", tree = \"Name\")`, with the path from the package's folder";
     let parse = || {
         let path: LitStr = input.parse().ok()?;
         let mut tree = None;
@@ -52,11 +49,7 @@ fn arguments_of_file(input: ParseStream<'_>) -> syn::Result<FileRoot> {
             tree = Some(input.parse::<LitStr>().ok()?.value());
             input.parse::<Option<Token![,]>>().ok()?;
         }
-        input.is_empty().then_some(FileRoot {
-            path: path.value(),
-            span: path.span(),
-            tree,
-        })
+        input.is_empty().then_some(FileRoot { path: path.value(), span: path.span(), tree })
     };
     parse().ok_or_else(|| input.error(EXPECTED))
 }

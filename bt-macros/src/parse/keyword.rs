@@ -42,10 +42,7 @@ pub(super) const KEYWORDS: [&str; 28] = [
 
 /// Each modifier, with the keywords that it may precede.
 pub(super) const MODIFIERS: [(&str, &[&str]); 3] = [
-    (
-        "reactive",
-        &["sequence", "selector", "if", "match", "utility"],
-    ),
+    ("reactive", &["sequence", "selector", "if", "match", "utility"]),
     ("persistent", &["sequence"]),
     ("shuffled", &["sequence", "selector"]),
 ];
@@ -64,9 +61,7 @@ pub(super) fn begins_keyword_node(tokens: &[TokenTree]) -> bool {
     }
     let goes_on = is_word(tokens.get(next), "as")
         || is_group(tokens.get(next), Delimiter::Bracket)
-        || ['.', '!']
-            .iter()
-            .any(|&symbol| is_punct(tokens.get(next), symbol));
+        || ['.', '!'].iter().any(|&symbol| is_punct(tokens.get(next), symbol));
     word == "if" || word == "match" || !goes_on
 }
 
@@ -84,8 +79,7 @@ impl Parser<'_> {
     pub(super) fn keyword_node(&mut self, cursor: &mut Cursor) -> (Node, Ending) {
         let span = cursor.span();
         let words = self.words(cursor);
-        if let Some(words @ ("if" | "reactive if" | "match" | "reactive match")) = words.as_deref()
-        {
+        if let Some(words @ ("if" | "reactive if" | "match" | "reactive match")) = words.as_deref() {
             let reactive = words.starts_with("reactive");
             let node = if words.ends_with("if") {
                 self.if_node(reactive, span, cursor)
@@ -95,15 +89,9 @@ impl Parser<'_> {
             return (node.unwrap_or_else(|| invalid(span)), Ending::Children);
         }
         let arguments = cursor.eat_group(Delimiter::Parenthesis);
-        let ports = cursor
-            .eat_word("with")
-            .and_then(|_| cursor.eat_group(Delimiter::Parenthesis));
+        let ports = cursor.eat_word("with").and_then(|_| cursor.eat_group(Delimiter::Parenthesis));
         let block = cursor.eat_group(Delimiter::Brace);
-        let ending = if block.is_some() {
-            Ending::Children
-        } else {
-            Ending::Other
-        };
+        let ending = if block.is_some() { Ending::Children } else { Ending::Other };
         let Some(words) = words else {
             // Its children may have mistakes of their own.
             if let Some(block) = block.filter(|block| !has_arms(block)) {
@@ -113,23 +101,11 @@ impl Parser<'_> {
             }
             return (invalid(span), ending);
         };
-        let head = Head {
-            words,
-            span,
-            arguments,
-            ports,
-            block,
-        };
+        let head = Head { words, span, arguments, ports, block };
         let mut node = self.understand(&head).unwrap_or_else(|| invalid(span));
         node.source.clone_from(&head.words);
-        node.source.extend(
-            head.arguments
-                .map(|group| spell(&TokenTree::from(group).into())),
-        );
-        node.source.extend(
-            head.ports
-                .map(|group| format!(" with ({})", spell(&group.stream()))),
-        );
+        node.source.extend(head.arguments.map(|group| spell(&TokenTree::from(group).into())));
+        node.source.extend(head.ports.map(|group| format!(" with ({})", spell(&group.stream()))));
         (node, ending)
     }
 
@@ -160,15 +136,10 @@ impl Parser<'_> {
             return Some(text);
         }
         let modifier = nearest(&text, MODIFIERS.map(|(modifier, _)| modifier));
-        let fix = match (
-            our_word_for(&text),
-            modifier.or_else(|| nearest(&text, KEYWORDS)),
-        ) {
+        let fix = match (our_word_for(&text), modifier.or_else(|| nearest(&text, KEYWORDS))) {
             (Some(ours), _) => format!("here it is called `{ours}`"),
             (None, Some(near)) => format!("did you mean `{near}`?"),
-            (None, None) if text == "else" => {
-                "it must follow the braces of an `if`, with no comma".to_owned()
-            }
+            (None, None) if text == "else" => "it must follow the braces of an `if`, with no comma".to_owned(),
             (None, None) if text == "let" => "variables are declared above the root".to_owned(),
             (None, None) => format!(
                 "for a function that builds a leaf write `{text}(…) as Type`, and to call one `action({text}(…))`"
@@ -184,16 +155,10 @@ impl Parser<'_> {
         if let Some(ports) = head.ports.as_ref().filter(|_| head.words != "custom") {
             self.error(
                 ports.span(),
-                format!(
-                    "`{}` has no ports: its expressions see the variables by name",
-                    head.words
-                ),
+                format!("`{}` has no ports: its expressions see the variables by name", head.words),
             );
         }
-        if matches!(
-            head.words.as_str(),
-            "random" | "utility" | "reactive utility"
-        ) {
+        if matches!(head.words.as_str(), "random" | "utility" | "reactive utility") {
             self.no_arguments(head);
             return self.scored_node(head);
         }
@@ -203,19 +168,12 @@ impl Parser<'_> {
         if children.is_none() && kind.arity() != Arity::Leaf {
             return self.missing_block(head);
         }
-        Some(Node::new(
-            kind,
-            head.span.into(),
-            children.unwrap_or_default(),
-        ))
+        Some(Node::new(kind, head.span.into(), children.unwrap_or_default()))
     }
 
     pub(super) fn missing_block<T>(&mut self, head: &Head) -> Option<T> {
         let words = &head.words;
-        self.fail(
-            head.span,
-            format!("`{words}` has no children: put them in braces after it"),
-        )
+        self.fail(head.span, format!("`{words}` has no children: put them in braces after it"))
     }
 
     fn kind(&mut self, head: &Head) -> Option<Kind> {
@@ -242,23 +200,15 @@ impl Parser<'_> {
 
     fn kind_with_arguments(&mut self, head: &Head) -> Option<Kind> {
         let Head { span, .. } = *head;
-        let argument = |parser: &mut Self, example| {
-            parser.one_argument(example, span, head.arguments.as_ref())
-        };
-        let expression = |parser: &mut Self, example| {
-            argument(parser, example).and_then(|tokens| parser.expression(&tokens, span))
-        };
-        let duration = |parser: &mut Self, example| {
-            argument(parser, example).and_then(|tokens| parser.number(&tokens, span))
-        };
+        let argument = |parser: &mut Self, example| parser.one_argument(example, span, head.arguments.as_ref());
+        let expression =
+            |parser: &mut Self, example| argument(parser, example).and_then(|tokens| parser.expression(&tokens, span));
+        let duration =
+            |parser: &mut Self, example| argument(parser, example).and_then(|tokens| parser.number(&tokens, span));
         let mut passes = |passes, example| {
-            let count = head
-                .arguments
-                .as_ref()
-                .map(|_| argument(self, example).and_then(|tokens| self.number(&tokens, span)));
-            count
-                .map_or(Some(None), |count| count.map(Some))
-                .map(|count| Kind::Passes(passes, count))
+            let count =
+                head.arguments.as_ref().map(|_| argument(self, example).and_then(|tokens| self.number(&tokens, span)));
+            count.map_or(Some(None), |count| count.map(Some)).map(|count| Kind::Passes(passes, count))
         };
         match head.words.as_str() {
             "repeat" => passes(Passes::Repeat, "repeat(3)"),
@@ -269,18 +219,14 @@ impl Parser<'_> {
             "wait" => duration(self, "wait(2s)").map(Kind::Wait),
             "timeout" => duration(self, "timeout(2s)").map(Kind::Timeout),
             "cooldown" => duration(self, "cooldown(2s)").map(Kind::Cooldown),
-            "chance" => argument(self, "chance(0.25)")
-                .and_then(|tokens| self.number(&tokens, span))
-                .map(Kind::Chance),
+            "chance" => argument(self, "chance(0.25)").and_then(|tokens| self.number(&tokens, span)).map(Kind::Chance),
             "action" => argument(self, "action(npc.health -= 5)")
                 .and_then(|tokens| self.effect(&tokens, span))
                 .map(Kind::Action),
-            "finally" => argument(self, "finally(door.close())")
-                .and_then(|tokens| self.effect(&tokens, span))
-                .map(Kind::Finally),
-            "subtree" => argument(self, "subtree(Patrol)")
-                .and_then(|tokens| self.subtree(&tokens))
-                .map(Kind::Subtree),
+            "finally" => {
+                argument(self, "finally(door.close())").and_then(|tokens| self.effect(&tokens, span)).map(Kind::Finally)
+            }
+            "subtree" => argument(self, "subtree(Patrol)").and_then(|tokens| self.subtree(&tokens)).map(Kind::Subtree),
             "custom" => {
                 let tokens = argument(self, "custom(Recovery::new(6))")?;
                 self.value(&tokens, head.ports.as_ref()).map(Kind::Custom)
@@ -298,9 +244,5 @@ pub(super) fn has_arms(block: &Group) -> bool {
 
 /// `tokens` spelled after `keyword`.
 pub(super) fn source(reactive: bool, keyword: &str, tokens: &[TokenTree]) -> String {
-    format!(
-        "{}{keyword} {}",
-        if reactive { "reactive " } else { "" },
-        spell(&to_stream(tokens))
-    )
+    format!("{}{keyword} {}", if reactive { "reactive " } else { "" }, spell(&to_stream(tokens)))
 }

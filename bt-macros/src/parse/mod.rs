@@ -53,17 +53,9 @@ impl Parser<'_> {
     }
 
     /// Parses a piece of plain Rust that is not an expression.
-    fn rust<T>(
-        &mut self,
-        parser: impl syn::parse::Parser<Output = T>,
-        tokens: TokenStream,
-        near: Span,
-    ) -> Option<T> {
+    fn rust<T>(&mut self, parser: impl syn::parse::Parser<Output = T>, tokens: TokenStream, near: Span) -> Option<T> {
         if !crate::tokens::is_parsable(&tokens) {
-            return self.fail(
-                near,
-                "this is too long or too deeply nested: give it a name outside the tree",
-            );
+            return self.fail(near, "this is too long or too deeply nested: give it a name outside the tree");
         }
         let is_empty = tokens.is_empty();
         match parser.parse2(tokens) {

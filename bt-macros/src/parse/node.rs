@@ -25,10 +25,7 @@ impl Parser<'_> {
     pub(super) fn node(&mut self, cursor: &mut Cursor) -> (Node, Ending) {
         for attribute in take_attributes(cursor) {
             if !crate::tokens::is_word(attribute.stream().into_iter().next().as_ref(), "doc") {
-                self.error(
-                    attribute.span(),
-                    "a node takes no attributes: put this on the struct",
-                );
+                self.error(attribute.span(), "a node takes no attributes: put this on the struct");
             }
         }
         let name = self.name(cursor);
@@ -37,19 +34,13 @@ impl Parser<'_> {
         self.depth += 1;
         let parsed = if self.depth > MAX_DEPTH {
             cursor.take(cursor.rest().len());
-            self.fail(
-                start,
-                format!("nodes may nest at most {MAX_DEPTH} deep: move this branch into a subtree"),
-            )
+            self.fail(start, format!("nodes may nest at most {MAX_DEPTH} deep: move this branch into a subtree"))
         } else if cursor.is_empty() || is_punct(cursor.peek(), ',') {
             self.fail(start, "expected a node")
         } else if super::keyword::begins_keyword_node(cursor.rest()) {
             Some(self.keyword_node(cursor))
         } else {
-            Some((
-                self.leaf(cursor).unwrap_or_else(|| invalid(start)),
-                Ending::Other,
-            ))
+            Some((self.leaf(cursor).unwrap_or_else(|| invalid(start)), Ending::Other))
         };
         self.depth -= 1;
         let (mut node, ending) = parsed.unwrap_or_else(|| (invalid(start), Ending::Other));
@@ -62,14 +53,9 @@ impl Parser<'_> {
         let rest = cursor.rest();
         let has_colon = is_punct(rest.get(1), ':') && !is_operator(&rest[1..], [':', ':']);
         let text = match rest.first()? {
-            TokenTree::Literal(_) => syn::parse2::<syn::LitStr>(to_stream(&rest[..1]))
-                .ok()?
-                .value(),
+            TokenTree::Literal(_) => syn::parse2::<syn::LitStr>(to_stream(&rest[..1])).ok()?.value(),
             TokenTree::Ident(word) if has_colon => {
-                self.error(
-                    word.span(),
-                    format!("a node's name is a string: write `\"{word}\":`"),
-                );
+                self.error(word.span(), format!("a node's name is a string: write `\"{word}\":`"));
                 word.to_string()
             }
             _ => return None,
@@ -79,16 +65,10 @@ impl Parser<'_> {
             if is_punct(rest.get(1), '.') {
                 return None;
             }
-            self.error(
-                span,
-                format!("expected `:` after this name, as in `{text:?}: sequence {{ … }}`"),
-            );
+            self.error(span, format!("expected `:` after this name, as in `{text:?}: sequence {{ … }}`"));
         }
         cursor.take(1 + usize::from(has_colon));
-        Some(Name {
-            text,
-            span: span.into(),
-        })
+        Some(Name { text, span: span.into() })
     }
 
     pub(super) fn children(&mut self, block: &Group) -> Vec<Node> {
@@ -110,10 +90,7 @@ impl Parser<'_> {
         if cursor.eat_punct(';') {
             self.error(next, "children are separated by `,`, not `;`");
         } else if ending == Ending::Other && !matches!(node.kind, Kind::Invalid) {
-            self.error(
-                next,
-                format!("missing `,` between `{}` and this", node.source),
-            );
+            self.error(next, format!("missing `,` between `{}` and this", node.source));
         }
     }
 
@@ -122,16 +99,10 @@ impl Parser<'_> {
         let mut nodes = self.children(block).into_iter();
         let (first, second) = (nodes.next(), nodes.next());
         if let Some(second) = second {
-            self.report.error(
-                second.span,
-                "a branch is one node: to run several, put them in a `sequence`",
-            );
+            self.report.error(second.span, "a branch is one node: to run several, put them in a `sequence`");
         }
         first.unwrap_or_else(|| {
-            self.error(
-                block.span(),
-                "this branch is empty: give it a node, such as `success` or `failure`",
-            );
+            self.error(block.span(), "this branch is empty: give it a node, such as `success` or `failure`");
             invalid(block.span())
         })
     }
@@ -150,10 +121,7 @@ impl Parser<'_> {
             let parsed = head(self, &mut cursor);
             if !cursor.eat_arrow() {
                 if parsed.is_some() {
-                    self.error(
-                        start,
-                        format!("expected an arm with `=>`, such as `{example}`"),
-                    );
+                    self.error(start, format!("expected an arm with `=>`, such as `{example}`"));
                 }
                 heads = None;
                 cursor.skip_item();

@@ -27,14 +27,8 @@ fn working_functions(statement: syn::Stmt) -> Option<syn::Item> {
     let syn::Stmt::Item(syn::Item::Impl(mut block)) = statement else {
         return None;
     };
-    let works = |name: String| {
-        ["__tick", "__halt", "__branches", "__subtree"]
-            .iter()
-            .any(|job| name.starts_with(job))
-    };
-    block.items.retain(
-        |item| matches!(item, syn::ImplItem::Fn(function) if works(function.sig.ident.to_string())),
-    );
+    let works = |name: String| ["__tick", "__halt", "__branches", "__subtree"].iter().any(|job| name.starts_with(job));
+    block.items.retain(|item| matches!(item, syn::ImplItem::Fn(function) if works(function.sig.ident.to_string())));
     (!block.items.is_empty()).then_some(syn::Item::Impl(block))
 }
 
@@ -49,9 +43,7 @@ fn reactive_selector() {
 
 #[test]
 fn parallel() {
-    insta::assert_snapshot!(essentials(
-        "struct Race(npc: &mut Npc) { parallel(success = any) { Run, wait(2s) } }"
-    ));
+    insta::assert_snapshot!(essentials("struct Race(npc: &mut Npc) { parallel(success = any) { Run, wait(2s) } }"));
 }
 
 #[test]
@@ -66,25 +58,13 @@ fn variables_and_subtree() {
 
 #[test]
 fn the_outline_keeps_names_as_text() {
-    let file: syn::File =
-        syn::parse2(expand(r#"struct T { "a\n```\n<b>": invert { success } }"#)).unwrap();
-    let syn::Item::Struct(tree) = &file.items[0] else {
-        panic!("the struct comes first")
-    };
-    let syn::Meta::NameValue(syn::MetaNameValue {
-        value: syn::Expr::Lit(doc),
-        ..
-    }) = &tree.attrs[0].meta
-    else {
+    let file: syn::File = syn::parse2(expand(r#"struct T { "a\n```\n<b>": invert { success } }"#)).unwrap();
+    let syn::Item::Struct(tree) = &file.items[0] else { panic!("the struct comes first") };
+    let syn::Meta::NameValue(syn::MetaNameValue { value: syn::Expr::Lit(doc), .. }) = &tree.attrs[0].meta else {
         panic!("no doc")
     };
-    let syn::Lit::Str(doc) = &doc.lit else {
-        panic!("no text")
-    };
-    assert_eq!(
-        doc.value(),
-        "\n\n```text\n\"a\\n```\\n<b>\": invert\n  success\n```"
-    );
+    let syn::Lit::Str(doc) = &doc.lit else { panic!("no text") };
+    assert_eq!(doc.value(), "\n\n```text\n\"a\\n```\\n<b>\": invert\n  success\n```");
 }
 
 #[test]
@@ -92,12 +72,10 @@ fn code_grows_in_step_with_the_tree() {
     let size = |branches: usize| {
         let mut source = String::new();
         for index in 0..branches {
-            write!(source, "sequence {{ condition(c.f({index})), timeout(1s) {{ parallel {{ A, subtree(S) }} }} }},").unwrap();
+            write!(source, "sequence {{ condition(c.f({index})), timeout(1s) {{ parallel {{ A, subtree(S) }} }} }},")
+                .unwrap();
         }
-        crate::tokens::flatten(&expand(&format!(
-            "struct T(c: &mut C) {{ reactive selector {{ {source} }} }}"
-        )))
-        .count()
+        crate::tokens::flatten(&expand(&format!("struct T(c: &mut C) {{ reactive selector {{ {source} }} }}"))).count()
     };
     assert!(size(200) <= 11 * size(20));
 }

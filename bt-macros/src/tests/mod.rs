@@ -6,8 +6,5 @@ mod robustness;
 use proc_macro2::TokenStream;
 
 fn expand(source: &str) -> TokenStream {
-    crate::expand(
-        &quote::quote!(bt_runtime),
-        source.parse().expect("the test's source is made of tokens"),
-    )
+    crate::expand(&quote::quote!(bt_runtime), source.parse().expect("the test's source is made of tokens"))
 }

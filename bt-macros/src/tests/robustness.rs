@@ -32,10 +32,7 @@ struct Dice(u64);
 
 impl Dice {
     fn below(&mut self, limit: usize) -> usize {
-        self.0 = self
-            .0
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1_442_695_040_888_963_407);
+        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 33) as usize % limit
     }
 }
@@ -62,14 +59,8 @@ fn mutate(tokens: &TokenStream, pool: &[TokenTree], rarity: usize, dice: &mut Di
 }
 
 fn errors(expansion: &TokenStream) -> Vec<String> {
-    let tokens: Vec<TokenTree> = crate::tokens::flatten(expansion)
-        .map(|(_, token)| token)
-        .collect();
-    tokens
-        .windows(3)
-        .filter(|call| call[0].to_string() == "compile_error")
-        .map(|call| call[2].to_string())
-        .collect()
+    let tokens: Vec<TokenTree> = crate::tokens::flatten(expansion).map(|(_, token)| token).collect();
+    tokens.windows(3).filter(|call| call[0].to_string() == "compile_error").map(|call| call[2].to_string()).collect()
 }
 
 #[test]
@@ -83,9 +74,7 @@ fn the_whole_language_parses() {
 fn damaged_trees_never_panic() {
     let rounds = std::env::var("BT_MUTATIONS").map_or(100, |rounds| rounds.parse().unwrap());
     let source: TokenStream = EVERYTHING.parse().unwrap();
-    let pool: Vec<TokenTree> = crate::tokens::flatten(&source)
-        .map(|(_, token)| token)
-        .collect();
+    let pool: Vec<TokenTree> = crate::tokens::flatten(&source).map(|(_, token)| token).collect();
     for seed in 0..rounds {
         let mut dice = Dice(seed);
         let rarity = [10, 60, 300][dice.below(3)];
@@ -93,51 +82,27 @@ fn damaged_trees_never_panic() {
         let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
             crate::expand(&quote::quote!(bt_runtime), damaged.clone())
         }));
-        assert!(
-            outcome.is_ok_and(|expansion| !expansion.is_empty()),
-            "seed {seed}: {damaged}"
-        );
+        assert!(outcome.is_ok_and(|expansion| !expansion.is_empty()), "seed {seed}: {damaged}");
     }
 }
 
 #[test]
 fn size_past_a_limit_is_one_error() {
-    let nested = |open: &str, inner: &str, close: &str, depth| {
-        format!("{}{inner}{}", open.repeat(depth), close.repeat(depth))
-    };
+    let nested =
+        |open: &str, inner: &str, close: &str, depth| format!("{}{inner}{}", open.repeat(depth), close.repeat(depth));
     let cases = [
         (nested("invert {", "success", "}", 600), "at most 512 deep"),
-        (
-            format!("condition({})", nested("(", "true", ")", 200)),
-            "at most 128 brackets",
-        ),
-        (
-            format!("sequence {{ {} }}", "success,".repeat(50_000)),
-            "at most 50000 nodes",
-        ),
-        (
-            format!("let x: {}u8; success", "&".repeat(5_000)),
-            "too deeply nested",
-        ),
+        (format!("condition({})", nested("(", "true", ")", 200)), "at most 128 brackets"),
+        (format!("sequence {{ {} }}", "success,".repeat(50_000)), "at most 50000 nodes"),
+        (format!("let x: {}u8; success", "&".repeat(5_000)), "too deeply nested"),
     ];
     // As much stack as rustc gives a macro.
-    let compiler = std::thread::Builder::new()
-        .stack_size(8 << 20)
-        .spawn(move || {
-            for (root, expected) in cases {
-                let errors = errors(&expand(&format!("struct T {{ {root} }}")));
-                assert!(
-                    matches!(errors.as_slice(), [error] if error.contains(expected)),
-                    "{errors:?}"
-                );
-            }
-            assert_eq!(
-                errors(&expand(&format!(
-                    "struct T {{ condition({}true) }}",
-                    "!".repeat(5_000)
-                ))),
-                [""; 0]
-            );
-        });
+    let compiler = std::thread::Builder::new().stack_size(8 << 20).spawn(move || {
+        for (root, expected) in cases {
+            let errors = errors(&expand(&format!("struct T {{ {root} }}")));
+            assert!(matches!(errors.as_slice(), [error] if error.contains(expected)), "{errors:?}");
+        }
+        assert_eq!(errors(&expand(&format!("struct T {{ condition({}true) }}", "!".repeat(5_000)))), [""; 0]);
+    });
     compiler.unwrap().join().unwrap();
 }

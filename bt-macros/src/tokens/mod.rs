@@ -28,11 +28,7 @@ pub(crate) static IN_EDITOR: LazyLock<bool> = LazyLock::new(|| {
 /// Where errors in generated code should point, with the macro's hygiene and exempt from lints.
 pub(crate) fn at(span: Span) -> Span {
     // An editor would take all that is generated there for meanings of the user's token.
-    if *IN_EDITOR {
-        Span::call_site()
-    } else {
-        Span::call_site().located_at(span)
-    }
+    if *IN_EDITOR { Span::call_site() } else { Span::call_site().located_at(span) }
 }
 
 pub(crate) fn is_punct(token: Option<&TokenTree>, symbol: char) -> bool {
@@ -64,9 +60,7 @@ pub(crate) fn same_name(a: &Ident, b: &Ident) -> bool {
 }
 
 pub(crate) fn is_capitalised(name: &Ident) -> bool {
-    plain(name)
-        .trim_start_matches('_')
-        .starts_with(char::is_uppercase)
+    plain(name).trim_start_matches('_').starts_with(char::is_uppercase)
 }
 
 pub(crate) fn to_vec(tokens: &TokenStream) -> Vec<TokenTree> {
@@ -106,11 +100,7 @@ pub(crate) fn is_parsable(tokens: &TokenStream) -> bool {
     flatten(tokens).all(|(depth, token)| {
         weights.truncate(depth + 1);
         let (outside, here) = &mut weights[depth];
-        *here = if is_punct(Some(&token), ';') {
-            *outside
-        } else {
-            *here + 1
-        };
+        *here = if is_punct(Some(&token), ';') { *outside } else { *here + 1 };
         let here = *here;
         if matches!(token, TokenTree::Group(_)) {
             weights.push((here + BRACKET_WEIGHT, here + BRACKET_WEIGHT));
@@ -133,15 +123,8 @@ pub(crate) fn pattern_bindings(pattern: &TokenStream) -> Vec<Ident> {
                     let is_head = matches!(next, Some(TokenTree::Group(group)) if group.delimiter() != Delimiter::None)
                         || is_punct(next, ':')
                         || is_punct(next, '!');
-                    let is_keyword = ["_", "ref", "mut", "true", "false"]
-                        .iter()
-                        .any(|word| name == word);
-                    if !(in_path
-                        || is_head
-                        || is_keyword
-                        || is_capitalised(name)
-                        || bindings.contains(name))
-                    {
+                    let is_keyword = ["_", "ref", "mut", "true", "false"].iter().any(|word| name == word);
+                    if !(in_path || is_head || is_keyword || is_capitalised(name) || bindings.contains(name)) {
                         bindings.push(name.clone());
                     }
                 }
@@ -157,10 +140,7 @@ pub(crate) fn is_equals_sign(tokens: &[TokenTree], index: usize) -> bool {
     let ends_operator = index > 0
         && matches!(&tokens[index - 1], TokenTree::Punct(punct) if punct.spacing() == Spacing::Joint && punct.as_char() != '>');
     let rest = &tokens[index..];
-    is_punct(rest.first(), '=')
-        && !ends_operator
-        && !is_operator(rest, ['=', '='])
-        && !is_operator(rest, ['=', '>'])
+    is_punct(rest.first(), '=') && !ends_operator && !is_operator(rest, ['=', '=']) && !is_operator(rest, ['=', '>'])
 }
 
 /// The names that the `let`s of an `if` condition bind.
@@ -168,9 +148,7 @@ pub(crate) fn let_bindings(condition: &TokenStream) -> Vec<Ident> {
     let tokens = to_vec(condition);
     let lets = (0..tokens.len()).filter(|&index| is_word(tokens.get(index), "let"));
     lets.flat_map(|start| {
-        let end = (start..tokens.len())
-            .find(|&index| is_equals_sign(&tokens, index))
-            .unwrap_or(tokens.len());
+        let end = (start..tokens.len()).find(|&index| is_equals_sign(&tokens, index)).unwrap_or(tokens.len());
         pattern_bindings(&to_stream(&tokens[start + 1..end]))
     })
     .collect()

@@ -13,11 +13,7 @@ use super::{is_operator, is_parsable, is_punct, pattern_bindings, same_name, to_
 
 /// The free names of an expression, and the expression itself if it parses.
 pub(crate) fn free_names(tokens: &TokenStream) -> (Vec<Ident>, Option<syn::Expr>) {
-    let mut walker = Walker {
-        bound: Vec::new(),
-        free: Vec::new(),
-        replace: &|_| None,
-    };
+    let mut walker = Walker { bound: Vec::new(), free: Vec::new(), replace: &|_| None };
     let mut parsed = parse(tokens);
     match &mut parsed {
         Some(expr) => walker.visit_expr_mut(expr),
@@ -27,15 +23,8 @@ pub(crate) fn free_names(tokens: &TokenStream) -> (Vec<Ident>, Option<syn::Expr>
 }
 
 /// The expression, with each free name for which `replace` has tokens replaced by them.
-pub(crate) fn replace_names(
-    tokens: &TokenStream,
-    replace: &dyn Fn(&Ident) -> Option<TokenStream>,
-) -> TokenStream {
-    let mut walker = Walker {
-        bound: Vec::new(),
-        free: Vec::new(),
-        replace,
-    };
+pub(crate) fn replace_names(tokens: &TokenStream, replace: &dyn Fn(&Ident) -> Option<TokenStream>) -> TokenStream {
+    let mut walker = Walker { bound: Vec::new(), free: Vec::new(), replace };
     match parse(tokens) {
         Some(mut expr) => {
             walker.visit_expr_mut(&mut expr);
@@ -71,9 +60,7 @@ impl Walker<'_> {
                 self.bind(&mut guarded.pat);
                 self.visit_expr_mut(&mut guarded.guard);
             }
-            _ => self
-                .bound
-                .extend(pattern_bindings(&pattern.to_token_stream())),
+            _ => self.bound.extend(pattern_bindings(&pattern.to_token_stream())),
         }
     }
 
@@ -86,23 +73,13 @@ impl Walker<'_> {
     /// Notes `{name}` and `name$`. They stay as they are: a reference formats as what it points to.
     fn visit_format_string(&mut self, literal: &Literal) {
         let text = literal.to_string().replace("{{", "");
-        for placeholder in text
-            .split('{')
-            .skip(1)
-            .filter_map(|rest| Some(rest.split_once('}')?.0))
-        {
+        for placeholder in text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0)) {
             let (argument, format) = placeholder.split_once(':').unwrap_or((placeholder, ""));
             let widths = format.split_inclusive('$').filter_map(|part| {
-                let name = part
-                    .strip_suffix('$')?
-                    .rsplit(|c| !unicode_ident::is_xid_continue(c))
-                    .next()?;
+                let name = part.strip_suffix('$')?.rsplit(|c| !unicode_ident::is_xid_continue(c)).next()?;
                 Some(name.trim_start_matches(|c: char| c.is_ascii_digit()))
             });
-            for name in std::iter::once(argument.trim())
-                .chain(widths)
-                .filter(|name| is_identifier(name))
-            {
+            for name in std::iter::once(argument.trim()).chain(widths).filter(|name| is_identifier(name)) {
                 self.visit_name(&Ident::new(name, literal.span()));
             }
         }
@@ -115,8 +92,7 @@ impl Walker<'_> {
         for (index, token) in tokens.iter().enumerate() {
             let replacement = match token {
                 TokenTree::Group(group) => {
-                    let mut visited =
-                        Group::new(group.delimiter(), self.visit_tokens(&group.stream()));
+                    let mut visited = Group::new(group.delimiter(), self.visit_tokens(&group.stream()));
                     visited.set_span(group.span());
                     Some(visited.into_token_stream())
                 }
@@ -135,31 +111,21 @@ impl Walker<'_> {
     /// `matches!(value, pattern if guard)`, whose second argument reads as an expression but binds.
     fn visit_matches(&mut self, tokens: &TokenStream) -> Option<TokenStream> {
         let mut arguments = to_vec(tokens);
-        let comma = arguments
-            .iter()
-            .position(|token| is_punct(Some(token), ','))?;
+        let comma = arguments.iter().position(|token| is_punct(Some(token), ','))?;
         let mut pattern = arguments.split_off(comma);
-        let guard = pattern
-            .iter()
-            .position(|token| super::is_word(Some(token), "if"));
-        let guard = guard
-            .map(|at| pattern.split_off(at + 1))
-            .unwrap_or_default();
+        let guard = pattern.iter().position(|token| super::is_word(Some(token), "if"));
+        let guard = guard.map(|at| pattern.split_off(at + 1)).unwrap_or_default();
         let mut output = self.visit_arguments(&super::to_stream(&arguments));
         output.extend(pattern.iter().cloned());
         self.scoped(|walker| {
-            walker
-                .bound
-                .extend(pattern_bindings(&super::to_stream(&pattern)));
+            walker.bound.extend(pattern_bindings(&super::to_stream(&pattern)));
             output.extend(walker.visit_arguments(&super::to_stream(&guard)));
         });
         Some(output)
     }
 
     fn visit_arguments(&mut self, tokens: &TokenStream) -> TokenStream {
-        let Ok(mut arguments) =
-            Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated.parse2(tokens.clone())
-        else {
+        let Ok(mut arguments) = Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated.parse2(tokens.clone()) else {
             return self.visit_tokens(tokens);
         };
         for argument in &mut arguments {
@@ -168,10 +134,9 @@ impl Walker<'_> {
                 syn::Expr::Assign(named) if matches!(*named.left, syn::Expr::Path(_)) => {
                     self.visit_expr_mut(&mut named.right)
                 }
-                syn::Expr::Lit(syn::ExprLit {
-                    lit: syn::Lit::Str(text),
-                    ..
-                }) => self.visit_format_string(&text.token()),
+                syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) => {
+                    self.visit_format_string(&text.token())
+                }
                 _ => self.visit_expr_mut(argument),
             }
         }
@@ -181,9 +146,7 @@ impl Walker<'_> {
 
 pub(crate) fn is_identifier(name: &str) -> bool {
     let mut characters = name.chars();
-    characters
-        .next()
-        .is_some_and(|first| first == '_' || unicode_ident::is_xid_start(first))
+    characters.next().is_some_and(|first| first == '_' || unicode_ident::is_xid_start(first))
         && characters.all(unicode_ident::is_xid_continue)
 }
 
@@ -191,11 +154,9 @@ fn stands_alone(tokens: &[TokenTree], index: usize) -> bool {
     let follows = |operator| index >= 2 && is_operator(&tokens[index - 2..], operator);
     let previous = index.checked_sub(1).map(|previous| &tokens[previous]);
     let rest = &tokens[index + 1..];
-    let is_member = (is_punct(previous, '.') && !follows(['.', '.']))
-        || follows([':', ':'])
-        || is_punct(previous, '\'');
-    let is_head = is_punct(rest.first(), ':')
-        || (is_punct(rest.first(), '!') && !is_operator(rest, ['!', '=']));
+    let is_member =
+        (is_punct(previous, '.') && !follows(['.', '.'])) || follows([':', ':']) || is_punct(previous, '\'');
+    let is_head = is_punct(rest.first(), ':') || (is_punct(rest.first(), '!') && !is_operator(rest, ['!', '=']));
     !is_member && !is_head
 }
 
@@ -212,10 +173,7 @@ impl VisitMut for Walker<'_> {
                 self.bind(&mut test.pat);
             }
             syn::Expr::Closure(closure) => self.scoped(|walker| {
-                closure
-                    .inputs
-                    .iter_mut()
-                    .for_each(|input| walker.bind(input));
+                closure.inputs.iter_mut().for_each(|input| walker.bind(input));
                 walker.visit_expr_mut(&mut closure.body);
             }),
             syn::Expr::ForLoop(each) => self.scoped(|walker| {
@@ -258,21 +216,13 @@ impl VisitMut for Walker<'_> {
     fn visit_field_value_mut(&mut self, field: &mut syn::FieldValue) {
         self.visit_expr_mut(&mut field.expr);
         if matches!(field.expr, syn::Expr::Verbatim(_)) {
-            field
-                .colon_token
-                .get_or_insert_with(|| syn::Token![:](Span::call_site()));
+            field.colon_token.get_or_insert_with(|| syn::Token![:](Span::call_site()));
         }
     }
 
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
-        let is_matches = call
-            .path
-            .segments
-            .last()
-            .is_some_and(|last| last.ident.to_string().ends_with("matches"));
-        let visited = is_matches
-            .then(|| self.visit_matches(&call.tokens))
-            .flatten();
+        let is_matches = call.path.segments.last().is_some_and(|last| last.ident.to_string().ends_with("matches"));
+        let visited = is_matches.then(|| self.visit_matches(&call.tokens)).flatten();
         call.tokens = visited.unwrap_or_else(|| self.visit_arguments(&call.tokens));
     }
 
@@ -293,19 +243,10 @@ mod tests {
 
     #[test]
     fn only_free_uses_are_replaced() {
-        assert_eq!(
-            starred("f(n, x.n, n::m, |n| n + 1, S { n })"),
-            "f((*n), x.n, n::m, |n| n + 1, S { n: (*n) })"
-        );
+        assert_eq!(starred("f(n, x.n, n::m, |n| n + 1, S { n })"), "f((*n), x.n, n::m, |n| n + 1, S { n: (*n) })");
         assert_eq!(starred("{ let n = n; n }"), "{ let n = (*n); n }");
-        assert_eq!(
-            starred("if let Some(n) = n { n } else { n }"),
-            "if let Some(n) = (*n) { n } else { (*n) }"
-        );
-        assert_eq!(
-            starred("matches!(n, Some(n) if n > 1)"),
-            "matches!((*n), Some(n) if n > 1)"
-        );
+        assert_eq!(starred("if let Some(n) = n { n } else { n }"), "if let Some(n) = (*n) { n } else { (*n) }");
+        assert_eq!(starred("matches!(n, Some(n) if n > 1)"), "matches!((*n), Some(n) if n > 1)");
         assert_eq!(starred("vec![0; n]"), "vec![0; (*n)]");
         assert_eq!(starred("n."), "(*n).");
     }
@@ -313,9 +254,6 @@ mod tests {
     #[test]
     fn format_strings_use_names() {
         let (free, _) = free_names(&quote!(format!("{{a}} {b:?} {c:>0d$.e$} {0}")));
-        assert_eq!(
-            free.iter().map(Ident::to_string).collect::<Vec<_>>(),
-            ["b", "c", "d", "e"]
-        );
+        assert_eq!(free.iter().map(Ident::to_string).collect::<Vec<_>>(), ["b", "c", "d", "e"]);
     }
 }

@@ -52,8 +52,7 @@ fn write(tokens: &TokenStream, depth: usize, text: &mut String) {
                     operator.push(more.as_char());
                     index += 1;
                 }
-                let after_path =
-                    index >= 2 && is_punct(tokens.get(index - 2), ':') && last == Last::Tight;
+                let after_path = index >= 2 && is_punct(tokens.get(index - 2), ':') && last == Last::Tight;
                 let (spaced, next) = match operator.as_str() {
                     "." | "::" | ".." | "..=" => (last != Last::Operand, Last::Tight),
                     "," | ";" | ":" => (false, Last::Spaced),
@@ -68,14 +67,7 @@ fn write(tokens: &TokenStream, depth: usize, text: &mut String) {
                     }
                     "|" if in_parameters || last != Last::Operand => {
                         in_parameters = !in_parameters;
-                        (
-                            in_parameters,
-                            if in_parameters {
-                                Last::Tight
-                            } else {
-                                Last::Spaced
-                            },
-                        )
+                        (in_parameters, if in_parameters { Last::Tight } else { Last::Spaced })
                     }
                     "&" | "*" | "-" | "!" | "'" if last != Last::Operand => (true, Last::Tight),
                     _ => (true, Last::Spaced),
@@ -84,17 +76,8 @@ fn write(tokens: &TokenStream, depth: usize, text: &mut String) {
             }
             word => {
                 let word = word.to_string();
-                let is_keyword = ["if", "match", "let", "in", "as", "mut", "with", "move"]
-                    .contains(&word.as_str());
-                (
-                    true,
-                    word,
-                    if is_keyword {
-                        Last::Spaced
-                    } else {
-                        Last::Operand
-                    },
-                )
+                let is_keyword = ["if", "match", "let", "in", "as", "mut", "with", "move"].contains(&word.as_str());
+                (true, word, if is_keyword { Last::Spaced } else { Last::Operand })
             }
         };
         if spaced && last != Last::Tight {
@@ -108,9 +91,7 @@ fn write(tokens: &TokenStream, depth: usize, text: &mut String) {
 fn continues(operator: &str, more: char, open_angles: usize) -> bool {
     match (operator, more) {
         (">", _) if open_angles > 0 => false,
-        (":", ':') | (".", '.') | ("&", '&') | ("|", '|') | ("<", '<') | ("-" | "=" | ">", '>') => {
-            true
-        }
+        (":", ':') | (".", '.') | ("&", '&') | ("|", '|') | ("<", '<') | ("-" | "=" | ">", '>') => true,
         ("," | ";" | ":" | "?", _) => false,
         (_, more) => more == '=',
     }

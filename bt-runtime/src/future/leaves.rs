@@ -52,10 +52,7 @@ struct Pending<F: ?Sized> {
 
 impl<F: Future + ?Sized> Pending<F> {
     fn new(future: Pin<Box<F>>) -> Self {
-        Self {
-            future: Some(Mutex::new(future)),
-            poller: Poller::default(),
-        }
+        Self { future: Some(Mutex::new(future)), poller: Poller::default() }
     }
 
     fn tick(&mut self, succeeded: impl FnOnce(F::Output) -> bool) -> Status {

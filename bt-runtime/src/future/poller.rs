@@ -28,8 +28,7 @@ impl Loan {
 
         impl Drop for Restore {
             fn drop(&mut self) {
-                let _ =
-                    LENT.try_with(|lent| lent.set(core::mem::replace(&mut self.0, Loan::Nothing)));
+                let _ = LENT.try_with(|lent| lent.set(core::mem::replace(&mut self.0, Loan::Nothing)));
             }
         }
 

@@ -63,13 +63,7 @@ impl<'a, T: Tree<C> + ?Sized, C: ?Sized> Runner<'a, T, C, fn(Duration) -> Ready<
     /// A runner for a context with no [`Clock`]. It has no timer, so while a `wait` or a `timeout`
     /// runs it ticks without pause.
     pub fn untimed(tree: &'a mut T, ctx: &'a mut C) -> Self {
-        Self {
-            tree,
-            ctx,
-            now: |_| Duration::ZERO,
-            sleep: |_| ready(()),
-            period: Duration::ZERO,
-        }
+        Self { tree, ctx, now: |_| Duration::ZERO, sleep: |_| ready(()), period: Duration::ZERO }
     }
 }
 
@@ -80,13 +74,7 @@ impl<'a, T: Tree<C> + ?Sized, C: ?Sized, S: FnMut(Duration) -> F, F: Future> Run
     where
         C: Clock,
     {
-        Self {
-            tree,
-            ctx,
-            now: C::now,
-            sleep,
-            period: Duration::ZERO,
-        }
+        Self { tree, ctx, now: C::now, sleep, period: Duration::ZERO }
     }
 
     /// Sleeps for `period` where the tree asks for [`Wake::Now`], unless a waker comes first.
@@ -129,12 +117,7 @@ impl<'a, T: Tree<C> + ?Sized, C: ?Sized, S: FnMut(Duration) -> F, F: Future> Run
     }
 
     /// Leaves `timer` waiting to wake the task. Returns `false` if there is no time left to wait.
-    fn arm(
-        &mut self,
-        mut timer: Pin<&mut Option<F>>,
-        deadline: Duration,
-        task: &mut Context<'_>,
-    ) -> bool {
+    fn arm(&mut self, mut timer: Pin<&mut Option<F>>, deadline: Duration, task: &mut Context<'_>) -> bool {
         let mut is_waiting = |mut timer: Pin<&mut Option<F>>| {
             let polled = timer.as_mut().as_pin_mut().map(|timer| timer.poll(task));
             let is_waiting = polled.is_some_and(|polled| polled.is_pending());
@@ -195,8 +178,6 @@ impl<T: Tree<C> + ?Sized, C: ?Sized, S> Drop for Runner<'_, T, C, S> {
 
 impl<T: Tree<C> + ?Sized, C: ?Sized, S> fmt::Debug for Runner<'_, T, C, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Runner")
-            .field("status", &self.tree.status())
-            .finish_non_exhaustive()
+        f.debug_struct("Runner").field("status", &self.tree.status()).finish_non_exhaustive()
     }
 }

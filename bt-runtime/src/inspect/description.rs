@@ -48,18 +48,10 @@ pub const fn describe(
         let subtree = subtrees[index].1;
         node_count = node_count.saturating_add(subtree.node_count);
         // Saves hold the result, so this mix can never change.
-        fingerprint =
-            (fingerprint.rotate_left(23) ^ subtree.fingerprint).wrapping_mul(0x0100_0000_01B3);
+        fingerprint = (fingerprint.rotate_left(23) ^ subtree.fingerprint).wrapping_mul(0x0100_0000_01B3);
         index += 1;
     }
-    Description {
-        name,
-        file,
-        rows,
-        subtrees,
-        node_count,
-        fingerprint,
-    }
+    Description { name, file, rows, subtrees, node_count, fingerprint }
 }
 
 impl Description {
@@ -106,11 +98,7 @@ impl Scope {
     /// The scope of the outermost tree.
     #[must_use]
     pub const fn root(description: &'static Description) -> Self {
-        Self {
-            description,
-            first_id: 0,
-            depth: 0,
-        }
+        Self { description, first_id: 0, depth: 0 }
     }
 
     /// The id of the subtree node that this is the scope of.
@@ -122,11 +110,7 @@ impl Scope {
     /// The id of the node in `row`.
     #[must_use]
     pub fn id(self, row: u32) -> u32 {
-        let earlier = self
-            .description
-            .subtrees
-            .iter()
-            .take_while(|(at, _)| *at < row);
+        let earlier = self.description.subtrees.iter().take_while(|(at, _)| *at < row);
         self.first_id + row + earlier.map(|(_, subtree)| subtree.node_count).sum::<u32>()
     }
 
@@ -135,11 +119,7 @@ impl Scope {
     pub fn enter(self, row: u32) -> Self {
         let subtrees = self.description.subtrees;
         let description = subtrees[subtrees.partition_point(|(at, _)| *at < row)].1;
-        Self {
-            description,
-            first_id: self.id(row) + 1,
-            depth: self.node(row).depth + 1,
-        }
+        Self { description, first_id: self.id(row) + 1, depth: self.node(row).depth + 1 }
     }
 
     pub(crate) fn row(self, row: u32) -> Row {
@@ -150,21 +130,13 @@ impl Scope {
         let (own, [label, source, file]) = (self.row(row), self.description.rows.texts(row));
         Node {
             id: self.id(row),
-            parent: if row == 0 {
-                self.owner()
-            } else {
-                Some(self.id(own.parent))
-            },
+            parent: if row == 0 { self.owner() } else { Some(self.id(own.parent)) },
             depth: self.depth + own.depth,
             kind: own.kind,
             name: own.named.then_some(label),
             label,
             source,
-            file: if file.is_empty() {
-                self.description.file
-            } else {
-                file
-            },
+            file: if file.is_empty() { self.description.file } else { file },
             line: own.line,
         }
     }

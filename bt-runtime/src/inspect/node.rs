@@ -26,17 +26,7 @@ impl<'a> Node<'a> {
     /// An unnamed root with no known place, for a tree that the macro did not generate to fill in.
     #[must_use]
     pub const fn new(id: u32, kind: Kind, label: &'a str) -> Self {
-        Self {
-            id,
-            parent: None,
-            depth: 0,
-            kind,
-            name: None,
-            label,
-            source: label,
-            file: "",
-            line: 0,
-        }
+        Self { id, parent: None, depth: 0, kind, name: None, label, source: label, file: "", line: 0 }
     }
 }
 

@@ -30,9 +30,7 @@ impl<T: Inspect + ?Sized> fmt::Display for Path<'_, T> {
         let mut result = Ok(());
         let mut separator = "";
         self.0.visit_running(&mut |tip| {
-            result = result
-                .and_then(|()| f.write_str(separator))
-                .and_then(|()| self.write_down_to(tip, true, f));
+            result = result.and_then(|()| f.write_str(separator)).and_then(|()| self.write_down_to(tip, true, f));
             separator = "\n";
         });
         result

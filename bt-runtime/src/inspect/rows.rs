@@ -32,12 +32,7 @@ impl Rows {
     #[inline]
     const fn word(&self, row: u32, position: usize) -> u32 {
         let at = (row as usize * WORDS_IN_ROW + position) * size_of::<u32>();
-        u32::from_le_bytes([
-            self.table[at],
-            self.table[at + 1],
-            self.table[at + 2],
-            self.table[at + 3],
-        ])
+        u32::from_le_bytes([self.table[at], self.table[at + 1], self.table[at + 2], self.table[at + 3]])
     }
 
     #[inline]
@@ -55,8 +50,6 @@ impl Rows {
     /// The label, the source and the file.
     #[inline]
     pub(crate) fn texts(&self, row: u32) -> [&'static str; 3] {
-        [5, 7, 9].map(|position| {
-            &self.text[self.word(row, position) as usize..self.word(row, position + 1) as usize]
-        })
+        [5, 7, 9].map(|position| &self.text[self.word(row, position) as usize..self.word(row, position + 1) as usize])
     }
 }

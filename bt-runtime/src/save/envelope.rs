@@ -58,9 +58,7 @@ pub fn serialize<T: Save, S: Serializer>(tree: &T, serializer: S) -> Result<S::O
     save.end()
 }
 
-pub fn deserialize<'de, T: Load<'de>, D: Deserializer<'de>>(
-    deserializer: D,
-) -> Result<T, D::Error> {
+pub fn deserialize<'de, T: Load<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
     load(deserializer, false).map(Restored::into_tree)
 }
 
@@ -69,13 +67,8 @@ pub(super) fn load<'de, T: Load<'de>, D: Deserializer<'de>>(
     may_restart: bool,
 ) -> Result<Restored<T>, D::Error> {
     let is_self_describing = deserializer.is_human_readable();
-    let loading = Loading {
-        tree: T::default(),
-        may_restart,
-        is_self_describing,
-        edited: false,
-        variables_edited: false,
-    };
+    let loading =
+        Loading { tree: T::default(), may_restart, is_self_describing, edited: false, variables_edited: false };
     deserializer.deserialize_struct(NAME, FIELDS, loading)
 }
 
@@ -91,11 +84,7 @@ struct Loading<T> {
 
 impl<T> Loading<T> {
     fn finish(self) -> Restored<T> {
-        if self.edited {
-            Restored::Restarted(self.tree)
-        } else {
-            Restored::Resumed(self.tree)
-        }
+        if self.edited { Restored::Restarted(self.tree) } else { Restored::Resumed(self.tree) }
     }
 }
 
@@ -120,10 +109,7 @@ impl<'de, T: Load<'de>> Visitor<'de> for Loading<T> {
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<Self::Value, A::Error> {
         let mut seen = [false; FIELDS.len()];
-        while let Some(Some(field)) = entries.next_key_seed(Key {
-            names: FIELDS,
-            skips_unknown: false,
-        })? {
+        while let Some(Some(field)) = entries.next_key_seed(Key { names: FIELDS, skips_unknown: false })? {
             if core::mem::replace(&mut seen[field], true) {
                 return Err(Error::duplicate_field(FIELDS[field]));
             }
@@ -158,8 +144,7 @@ impl<'de, T: Load<'de>> DeserializeSeed<'de> for Field<'_, T> {
                 }
             },
             "shape" => {
-                loading.edited =
-                    Halves::deserialize(deserializer)? != T::DESCRIPTION.fingerprint().into();
+                loading.edited = Halves::deserialize(deserializer)? != T::DESCRIPTION.fingerprint().into();
                 if loading.edited && !loading.may_restart {
                     return Err(Error::custom(format_args!(
                         "this save does not fit the tree `{}`: its shape was edited since, or the save is of another tree; \
@@ -169,17 +154,12 @@ impl<'de, T: Load<'de>> DeserializeSeed<'de> for Field<'_, T> {
                 }
             }
             "variable_shape" => {
-                loading.variables_edited =
-                    Halves::deserialize(deserializer)? != T::VARIABLE_SHAPE.into()
+                loading.variables_edited = Halves::deserialize(deserializer)? != T::VARIABLE_SHAPE.into()
             }
             "variables" => {
-                let variables = Variables {
-                    edited: loading.may_restart && loading.variables_edited,
-                    blackboard: PhantomData,
-                };
-                loading
-                    .tree
-                    .set_variables(variables.deserialize(deserializer)?);
+                let variables =
+                    Variables { edited: loading.may_restart && loading.variables_edited, blackboard: PhantomData };
+                loading.tree.set_variables(variables.deserialize(deserializer)?);
             }
             _ if loading.edited => drop(IgnoredAny::deserialize(deserializer)?),
             _ => Work(&mut loading.tree).deserialize(deserializer)?,

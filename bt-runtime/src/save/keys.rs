@@ -39,9 +39,7 @@ impl Visitor<'_> for Key {
     }
 
     fn visit_u64<E: Error>(self, position: u64) -> Result<Self::Value, E> {
-        let name = usize::try_from(position)
-            .ok()
-            .and_then(|position| self.names.get(position));
+        let name = usize::try_from(position).ok().and_then(|position| self.names.get(position));
         self.visit_str(name.unwrap_or(&""))
     }
 }

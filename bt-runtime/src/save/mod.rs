@@ -98,8 +98,6 @@ impl<T> Restored<T> {
 /// # Errors
 ///
 /// If the data is not a save, is damaged, or holds variables that the tree cannot take.
-pub fn restore<'de, T: Restore<'de>, D: Deserializer<'de>>(
-    deserializer: D,
-) -> Result<Restored<T>, D::Error> {
+pub fn restore<'de, T: Restore<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Restored<T>, D::Error> {
     envelope::load(deserializer, true)
 }

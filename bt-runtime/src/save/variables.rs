@@ -14,18 +14,11 @@ pub trait LoadVariables<'de>: Default {
     type Seen: AsMut<[bool]>;
     const NONE_SEEN: Self::Seen;
 
-    fn load<D: Deserializer<'de>>(&mut self, field: usize, deserializer: D)
-    -> Result<(), D::Error>;
+    fn load<D: Deserializer<'de>>(&mut self, field: usize, deserializer: D) -> Result<(), D::Error>;
 }
 
-pub fn deserialize_variables<'de, B: LoadVariables<'de>, D: Deserializer<'de>>(
-    deserializer: D,
-) -> Result<B, D::Error> {
-    Variables {
-        edited: false,
-        blackboard: PhantomData,
-    }
-    .deserialize(deserializer)
+pub fn deserialize_variables<'de, B: LoadVariables<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<B, D::Error> {
+    Variables { edited: false, blackboard: PhantomData }.deserialize(deserializer)
 }
 
 pub(super) struct Variables<B> {
@@ -67,10 +60,7 @@ impl<'de, B: LoadVariables<'de>> Visitor<'de> for Variables<B> {
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<B, A::Error> {
         let (mut blackboard, mut seen) = (B::default(), B::NONE_SEEN);
         let seen = seen.as_mut();
-        while let Some(field) = entries.next_key_seed(Key {
-            names: B::FIELDS,
-            skips_unknown: self.edited,
-        })? {
+        while let Some(field) = entries.next_key_seed(Key { names: B::FIELDS, skips_unknown: self.edited })? {
             match field {
                 Some(field) if core::mem::replace(&mut seen[field], true) => {
                     return Err(Error::duplicate_field(B::FIELDS[field]));

@@ -40,11 +40,7 @@ pub trait Writer {
     fn put<T: Serialize>(&mut self, node: u32, value: &T) -> Result<(), Self::Error>;
 
     /// A flag and then the value, as JSON cannot tell `Some` of a unit struct from `None`.
-    fn put_optional<T: Serialize>(
-        &mut self,
-        node: u32,
-        value: Option<&T>,
-    ) -> Result<(), Self::Error> {
+    fn put_optional<T: Serialize>(&mut self, node: u32, value: Option<&T>) -> Result<(), Self::Error> {
         self.put(node, &value.is_some())?;
         value.map_or(Ok(()), |value| self.put(node, value))
     }
@@ -56,33 +52,20 @@ pub trait Reader<'de> {
     fn take<T: Deserialize<'de>>(&mut self, node: u32) -> Result<T, Self::Error>;
 
     fn take_optional<T: Deserialize<'de>>(&mut self, node: u32) -> Result<Option<T>, Self::Error> {
-        self.take::<bool>(node)?
-            .then(|| self.take(node))
-            .transpose()
+        self.take::<bool>(node)?.then(|| self.take(node)).transpose()
     }
 
     /// A counter, brought into range: its limit may have been tuned since.
-    fn count<T: TryFrom<u32>>(
-        &mut self,
-        node: u32,
-        least: u32,
-        most: u32,
-    ) -> Result<T, Self::Error> {
+    fn count<T: TryFrom<u32>>(&mut self, node: u32, least: u32, most: u32) -> Result<T, Self::Error> {
         T::try_from(self.take::<u32>(node)?.min(most).max(least)).map_err(|_| self.damaged(node))
     }
 
     /// The order of a shuffled node's children.
-    fn order<T: TryFrom<u32> + PartialEq>(
-        &mut self,
-        node: u32,
-        order: &mut [T],
-    ) -> Result<(), Self::Error> {
+    fn order<T: TryFrom<u32> + PartialEq>(&mut self, node: u32, order: &mut [T]) -> Result<(), Self::Error> {
         for position in 0..order.len() {
             let child = self.take::<u32>(node)?;
             let fits = usize::try_from(child).is_ok_and(|child| child < order.len());
-            let child = T::try_from(child)
-                .ok()
-                .filter(|child| fits && !order[..position].contains(child));
+            let child = T::try_from(child).ok().filter(|child| fits && !order[..position].contains(child));
             order[position] = child.ok_or_else(|| self.damaged(node))?;
         }
         Ok(())
@@ -95,11 +78,7 @@ pub trait Reader<'de> {
     }
 
     fn require(&self, node: u32, holds: bool) -> Result<(), Self::Error> {
-        if holds {
-            Ok(())
-        } else {
-            Err(self.damaged(node))
-        }
+        if holds { Ok(()) } else { Err(self.damaged(node)) }
     }
 }
 
@@ -131,9 +110,7 @@ impl<'de, A: SeqAccess<'de>> Reader<'de> for Entries<A> {
     fn take<T: Deserialize<'de>>(&mut self, node: u32) -> Result<T, A::Error> {
         match self.0.next_element::<(u32, T)>()? {
             Some((found, value)) if found == node => Ok(value),
-            _ => Err(Error::custom(format_args!(
-                "the save is damaged: it lacks an entry for node {node}"
-            ))),
+            _ => Err(Error::custom(format_args!("the save is damaged: it lacks an entry for node {node}"))),
         }
     }
 }
@@ -170,9 +147,7 @@ impl<'de, T: Load<'de>> Visitor<'de> for Work<&mut T> {
         self.0.read(&mut entries)?;
         match entries.0.next_element::<IgnoredAny>()? {
             None => Ok(()),
-            Some(_) => Err(Error::custom(
-                "the save is damaged: it has more entries than the tree has use for",
-            )),
+            Some(_) => Err(Error::custom("the save is damaged: it has more entries than the tree has use for")),
         }
     }
 }

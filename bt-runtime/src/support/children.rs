@@ -16,19 +16,12 @@ struct Flags<const N: usize> {
 }
 
 impl<const N: usize> Flags<N> {
-    const CLEAR: Self = Self {
-        bits: 0,
-        many: [false; N],
-    };
+    const CLEAR: Self = Self { bits: 0, many: [false; N] };
     const FEW: bool = N <= u32::BITS as usize;
 
     #[inline]
     fn get(&self, index: usize) -> bool {
-        if Self::FEW {
-            self.bits >> index & 1 == 1
-        } else {
-            self.many[index]
-        }
+        if Self::FEW { self.bits >> index & 1 == 1 } else { self.many[index] }
     }
 
     #[inline]
@@ -59,17 +52,11 @@ impl<F, const N: usize> Kids<F, N> {
         for (index, running) in running.into_iter().enumerate() {
             flags.set(index, running);
         }
-        Self {
-            serve,
-            running: flags,
-            ticked: Flags::CLEAR,
-        }
+        Self { serve, running: flags, ticked: Flags::CLEAR }
     }
 }
 
-impl<C: ?Sized, F: FnMut(Request, usize, &mut C) -> Status, const N: usize> Children<C>
-    for Kids<F, N>
-{
+impl<C: ?Sized, F: FnMut(Request, usize, &mut C) -> Status, const N: usize> Children<C> for Kids<F, N> {
     #[inline]
     fn len(&self) -> usize {
         N

@@ -26,9 +26,7 @@ pub fn row<M: Machine>(machine: &M) -> u32 {
 
 #[inline]
 fn row_at(rows: &[u32], tag: u32) -> u32 {
-    rows.get(tag.wrapping_sub(FAILED + 1) as usize)
-        .copied()
-        .unwrap_or(NO_NODE)
+    rows.get(tag.wrapping_sub(FAILED + 1) as usize).copied().unwrap_or(NO_NODE)
 }
 
 /// The last tick's result. An event that waits for its first tick has halted the tree.
@@ -42,12 +40,7 @@ pub fn status(machine: &impl Machine) -> Option<Status> {
 }
 
 /// Visits the running place, unless something `deeper` in it is running. Returns whether either is.
-pub fn visit_tip(
-    machine: &impl Machine,
-    scope: Scope,
-    deeper: bool,
-    visit: &mut impl FnMut(u32),
-) -> bool {
+pub fn visit_tip(machine: &impl Machine, scope: Scope, deeper: bool, visit: &mut impl FnMut(u32)) -> bool {
     let row = row(machine);
     if row != NO_NODE && !deeper {
         visit(scope.id(row));

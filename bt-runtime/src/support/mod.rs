@@ -1,9 +1,6 @@
 //! What generated code and this project's other crates call. It is not public API.
 
-#![allow(
-    missing_docs,
-    reason = "hidden from the docs; the names are the generator's vocabulary"
-)]
+#![allow(missing_docs, reason = "hidden from the docs; the names are the generator's vocabulary")]
 
 mod children;
 pub mod draw;

@@ -58,15 +58,7 @@ pub struct Tally {
 impl Tally {
     #[inline]
     pub fn new<B: Branches>(branches: &B, success: u32, failure: Option<u32>) -> Self {
-        Self {
-            finished: if B::COUNT > FEW {
-                branches.finished()
-            } else {
-                (0, 0)
-            },
-            success,
-            failure,
-        }
+        Self { finished: if B::COUNT > FEW { branches.finished() } else { (0, 0) }, success, failure }
     }
 
     /// Takes a child's result, and says whether the node is now finished.

@@ -31,11 +31,7 @@ pub trait Probe {
     /// The machine's running place was resumed. Returns `status`.
     #[inline]
     fn resumed(&mut self, machine: &impl Machine, status: Status) -> Status {
-        if Self::ACTIVE {
-            self.result(row(machine), status)
-        } else {
-            status
-        }
+        if Self::ACTIVE { self.result(row(machine), status) } else { status }
     }
 
     /// A node started and finished at once. Returns `succeeded`.
@@ -82,10 +78,7 @@ pub struct Watch<'a, O> {
 
 impl<'a, O> Watch<'a, O> {
     pub fn new(observer: &'a mut O, description: &'static Description) -> Self {
-        Self {
-            observer,
-            scope: Scope::root(description),
-        }
+        Self { observer, scope: Scope::root(description) }
     }
 
     fn parent(&self, row: u32) -> Option<(u32, Kind)> {
@@ -105,12 +98,7 @@ impl<'a, O> Watch<'a, O> {
             (parent, Kind::Sequence | Kind::Selector) => (parent + 1 == row).then_some(parent),
             (
                 parent,
-                Kind::Invert
-                | Kind::ForceSuccess
-                | Kind::ForceFailure
-                | Kind::Finally
-                | Kind::Timeout
-                | Kind::Events,
+                Kind::Invert | Kind::ForceSuccess | Kind::ForceFailure | Kind::Finally | Kind::Timeout | Kind::Events,
             ) => Some(parent),
             _ => None,
         }

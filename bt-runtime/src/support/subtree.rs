@@ -9,12 +9,7 @@ use crate::{ClockShift, Status, Wake};
 )]
 pub trait Subtree<C: ?Sized> {
     /// Calls `displace` just before an exclusive leaf starts.
-    fn run<P: Probe>(
-        &mut self,
-        ctx: &mut C,
-        probe: &mut P,
-        displace: &mut impl FnMut(&mut C, &mut P),
-    ) -> Status;
+    fn run<P: Probe>(&mut self, ctx: &mut C, probe: &mut P, displace: &mut impl FnMut(&mut C, &mut P)) -> Status;
     fn stop<P: Probe>(&mut self, ctx: &mut C, probe: &mut P);
     fn next_wake(&self) -> Wake;
     fn shift(&mut self, shift: ClockShift);

@@ -19,11 +19,7 @@ const NANOS_PER_SECOND: u32 = 1_000_000_000;
 #[inline]
 #[must_use]
 pub fn join((seconds, nanos): (u64, u32)) -> Deadline {
-    [
-        nanos,
-        (seconds & 0xFFFF_FFFF) as u32,
-        (seconds >> 32) as u32,
-    ]
+    [nanos, (seconds & 0xFFFF_FFFF) as u32, (seconds >> 32) as u32]
 }
 
 /// Seconds and nanoseconds, as a save holds them.

@@ -47,11 +47,7 @@ impl World {
     pub(crate) fn sleep(&self, span: Duration) -> Sleep {
         let mut state = self.state();
         state.timers += 1;
-        Sleep {
-            world: self.clone(),
-            id: state.timers,
-            until: state.now + span,
-        }
+        Sleep { world: self.clone(), id: state.timers, until: state.now + span }
     }
 
     pub(crate) fn timer(&self) -> impl Fn(Duration) -> Sleep + use<> {
@@ -97,9 +93,7 @@ impl Future for Sleep {
         if state.now >= self.until {
             return Poll::Ready(());
         }
-        state
-            .alarms
-            .push((self.until, self.id, task.waker().clone()));
+        state.alarms.push((self.until, self.id, task.waker().clone()));
         Poll::Pending
     }
 }

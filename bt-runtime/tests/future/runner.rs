@@ -64,8 +64,7 @@ fn it_yields_between_ticks_that_are_due_at_once() {
 fn a_period_paces_a_reactive_tree_and_a_waker_cuts_it_short() {
     let (mut tree, world) = (Watchful::new(), World::default());
     let mut ctx = world.clone();
-    let mut runner =
-        Runner::new(&mut tree, &mut ctx, world.timer()).tick_every(Duration::from_secs(10));
+    let mut runner = Runner::new(&mut tree, &mut ctx, world.timer()).tick_every(Duration::from_secs(10));
     assert_eq!(world.block_on(runner.finish()), Some(Status::Success));
     assert_eq!(world.now(), Duration::from_secs(25));
     assert_eq!(world.state().polls, 4);
@@ -99,10 +98,7 @@ fn an_endless_timeout_does_not_overflow_the_timer() {
 fn dropping_the_run_halts_the_tree_even_before_its_first_poll() {
     let (mut tree, mut world) = (Stuck::new(), World::default());
     let executor = world.clone();
-    assert_eq!(
-        executor.block_on(run(&mut tree, &mut world, executor.timer())),
-        None
-    );
+    assert_eq!(executor.block_on(run(&mut tree, &mut world, executor.timer())), None);
     assert_eq!(world.state().polls, 1);
     assert_eq!(world.state().log, ["finally"]);
 

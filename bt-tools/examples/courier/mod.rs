@@ -16,12 +16,7 @@ pub(crate) struct Robot {
 
 impl Robot {
     pub(crate) fn new() -> Self {
-        Self {
-            clock: ManualClock::new(),
-            position: DOCK,
-            battery: 100,
-            knocks: 0,
-        }
+        Self { clock: ManualClock::new(), position: DOCK, battery: 100, knocks: 0 }
     }
 
     pub(crate) fn advance(&mut self) {
@@ -60,11 +55,7 @@ struct Charge;
 impl Action<Robot> for Charge {
     fn tick(&mut self, robot: &mut Robot) -> Status {
         robot.battery = (robot.battery + 4).min(100);
-        if robot.battery == 100 {
-            Status::Success
-        } else {
-            Status::Running
-        }
+        if robot.battery == 100 { Status::Success } else { Status::Running }
     }
 }
 

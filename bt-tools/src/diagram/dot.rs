@@ -10,14 +10,8 @@ impl fmt::Display for Dot<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let title = escape(&one_line(&self.0.shape.name));
         writeln!(f, "digraph {{")?;
-        writeln!(
-            f,
-            "    graph [label=\"{title}\", labelloc=t, ordering=out, fontname=\"sans-serif\"];"
-        )?;
-        writeln!(
-            f,
-            "    node [shape=box, style=filled, fillcolor=white, fontname=\"sans-serif\"];"
-        )?;
+        writeln!(f, "    graph [label=\"{title}\", labelloc=t, ordering=out, fontname=\"sans-serif\"];")?;
+        writeln!(f, "    node [shape=box, style=filled, fillcolor=white, fontname=\"sans-serif\"];")?;
         let thick = format!("color=\"{RUNNING_LINE}\", penwidth=3");
         for vertex in vertices(self.0) {
             let id = vertex.id;
@@ -45,7 +39,5 @@ impl fmt::Display for Dot<'_> {
 
 /// Graphviz reads entities such as `&lt;` in plain labels too.
 fn escape(text: &str) -> String {
-    text.replace('\\', "\\\\")
-        .replace('"', "\\\"")
-        .replace('&', "&amp;")
+    text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
 }

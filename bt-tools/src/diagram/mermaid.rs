@@ -53,10 +53,7 @@ fn write_escaped(text: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     for (index, character) in text.char_indices() {
         let is_plain = match character {
             // "1. " and "1) " start a list.
-            '.' | ')' => !text[..index]
-                .trim_start()
-                .bytes()
-                .all(|b| b.is_ascii_digit()),
+            '.' | ')' => !text[..index].trim_start().bytes().all(|b| b.is_ascii_digit()),
             '(' | ',' | '?' | '/' | '\'' => true,
             // "direction TB" is a statement wherever it stands.
             ' ' => previous != ' ' && !text[..index].ends_with("direction"),

@@ -5,8 +5,7 @@ use crate::text::one_line;
 
 pub(crate) fn write_text(outline: &Outline, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     let nodes = &outline.shape.nodes;
-    let last_children: std::collections::HashMap<_, _> =
-        nodes.iter().map(|node| node.parent).zip(0u32..).collect();
+    let last_children: std::collections::HashMap<_, _> = nodes.iter().map(|node| node.parent).zip(0u32..).collect();
 
     writeln!(f, "{}", one_line(&outline.shape.name))?;
     // Each node above the current one, and whether it is a last child.

@@ -98,12 +98,7 @@ impl LiveView {
             let stopping = Arc::clone(&stopping);
             move || serve(listener, &steps, &shared, &stopping)
         })?;
-        Ok(Self {
-            address,
-            queue,
-            stopping,
-            server: Some(server),
-        })
+        Ok(Self { address, queue, stopping, server: Some(server) })
     }
 
     /// The address that it listens on.

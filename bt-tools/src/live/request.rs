@@ -12,10 +12,7 @@ pub(super) enum Route {
     Page,
     Steps,
     Snapshot,
-    Refused {
-        status: &'static str,
-        reason: &'static str,
-    },
+    Refused { status: &'static str, reason: &'static str },
 }
 
 pub(super) fn read(socket: &mut TcpStream, loopback_only: bool) -> io::Result<Route> {
@@ -45,8 +42,7 @@ fn route(request: &httparse::Request<'_, '_>, loopback_only: bool) -> Route {
     let mut hosts = (request.headers.iter())
         .filter(|header| header.name.eq_ignore_ascii_case("host"))
         .map(|header| String::from_utf8_lossy(header.value));
-    if !matches!((hosts.next(), hosts.next()), (Some(host), None) if is_ours(&host, loopback_only))
-    {
+    if !matches!((hosts.next(), hosts.next()), (Some(host), None) if is_ours(&host, loopback_only)) {
         let reason = "Open the live view as localhost, or by the IP address that it listens on.";
         return refused("403 Forbidden", reason);
     }
@@ -68,15 +64,11 @@ fn is_ours(host: &str, loopback_only: bool) -> bool {
         Some((name, port)) if port.parse::<u16>().is_ok() => name,
         _ => host,
     };
-    let address = match name
-        .strip_prefix('[')
-        .and_then(|name| name.strip_suffix(']'))
-    {
+    let address = match name.strip_prefix('[').and_then(|name| name.strip_suffix(']')) {
         Some(inner) => inner.parse::<Ipv6Addr>().map(IpAddr::from),
         None => name.parse(),
     };
-    name.eq_ignore_ascii_case("localhost")
-        || address.is_ok_and(|address| address.is_loopback() || !loopback_only)
+    name.eq_ignore_ascii_case("localhost") || address.is_ok_and(|address| address.is_loopback() || !loopback_only)
 }
 
 #[cfg(test)]

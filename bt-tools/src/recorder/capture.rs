@@ -27,12 +27,7 @@ pub struct StepObserver {
 
 impl StepObserver {
     pub(super) fn new(shape: Option<Arc<Shape>>) -> Self {
-        Self {
-            shape,
-            reports: Vec::new(),
-            leading_halts: 0,
-            may_have_changed: false,
-        }
+        Self { shape, reports: Vec::new(), leading_halts: 0, may_have_changed: false }
     }
 
     /// The shape last seen, if `tree` still has it. Most ticks get by without a look at each node.
@@ -77,18 +72,10 @@ impl Observer for StepObserver {
 
 /// The variables of `tree`, sharing with `before` those that are the same.
 pub(super) fn variables(tree: &impl Inspect, before: &Variables) -> Variables {
-    let mut collector = Collector {
-        before,
-        now: Vec::with_capacity(before.len()),
-        value: String::new(),
-        changed: false,
-    };
+    let mut collector =
+        Collector { before, now: Vec::with_capacity(before.len()), value: String::new(), changed: false };
     tree.visit_variables(&mut collector);
-    if collector.changed || collector.now.len() != before.len() {
-        collector.now.into()
-    } else {
-        Arc::clone(before)
-    }
+    if collector.changed || collector.now.len() != before.len() { collector.now.into() } else { Arc::clone(before) }
 }
 
 struct Collector<'a> {
@@ -105,13 +92,10 @@ impl VariableVisitor for Collector<'_> {
         let same = (self.before.get(self.now.len()))
             .filter(|before| before.key() == (subtree, name) && before.value == self.value);
         self.changed |= same.is_none();
-        self.now.push(same.cloned().unwrap_or_else(|| {
-            Arc::new(Variable {
-                subtree,
-                name: name.to_owned(),
-                value: self.value.clone(),
-            })
-        }));
+        self.now.push(
+            same.cloned()
+                .unwrap_or_else(|| Arc::new(Variable { subtree, name: name.to_owned(), value: self.value.clone() })),
+        );
     }
 }
 

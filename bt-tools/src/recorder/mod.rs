@@ -102,13 +102,7 @@ impl Recorder<LiveView> {
 impl<S: Sink> Recorder<S> {
     /// Records to any sink, or to a pair of them.
     pub fn new(sink: S) -> Self {
-        Self {
-            sink,
-            shape: None,
-            variables: Variables::default(),
-            ticks: 0,
-            time: Time::Since(Instant::now()),
-        }
+        Self { sink, shape: None, variables: Variables::default(), ticks: 0, time: Time::Since(Instant::now()) }
     }
 
     /// Joins the recorder to `tree`, so that the tree's usual calls are recorded.

@@ -48,11 +48,7 @@ impl<T: Inspect, S: Sink> Recorded<T, S> {
     /// # Errors
     ///
     /// As for [`Receive::send`].
-    pub fn send<C: ?Sized, E: Debug>(
-        &mut self,
-        event: E,
-        ctx: &mut C,
-    ) -> Result<Option<E>, Rejected<E>>
+    pub fn send<C: ?Sized, E: Debug>(&mut self, event: E, ctx: &mut C) -> Result<Option<E>, Rejected<E>>
     where
         T: Receive<C, E>,
     {

@@ -151,34 +151,20 @@ impl Ring {
     /// A ring of `ticks` ticks. It keeps fewer only if there are over 64 steps to a tick.
     #[must_use]
     pub fn new(ticks: usize) -> Self {
-        Self {
-            steps: VecDeque::new(),
-            tick_limit: ticks,
-            tick_count: 0,
-            dropped: 0,
-        }
+        Self { steps: VecDeque::new(), tick_limit: ticks, tick_count: 0, dropped: 0 }
     }
 
     /// What it holds now.
     #[must_use]
     pub fn recording(&self) -> Recording {
-        Recording {
-            steps: self.steps.iter().cloned().collect(),
-            cut_off: false,
-        }
+        Recording { steps: self.steps.iter().cloned().collect(), cut_off: false }
     }
 
     /// Up to `limit` of the steps that it still holds from the run's `*next`th on, and moves
     /// `next` past them.
     pub(crate) fn read(&self, next: &mut u64, limit: usize) -> Vec<Step> {
         let skipped = usize::try_from(next.saturating_sub(self.dropped)).unwrap_or(usize::MAX);
-        let steps: Vec<_> = self
-            .steps
-            .iter()
-            .skip(skipped)
-            .take(limit)
-            .cloned()
-            .collect();
+        let steps: Vec<_> = self.steps.iter().skip(skipped).take(limit).cloned().collect();
         *next = self.dropped.max(*next) + steps.len() as u64;
         steps
     }

@@ -37,19 +37,13 @@ impl ReadError {
 
     fn at(line: usize, message: &str) -> Self {
         let message = shorten(one_line(message), 300);
-        Self {
-            path: None,
-            problem: Problem::Content { line, message },
-        }
+        Self { path: None, problem: Problem::Content { line, message } }
     }
 }
 
 impl From<io::Error> for ReadError {
     fn from(error: io::Error) -> Self {
-        Self {
-            path: None,
-            problem: Problem::Io(error),
-        }
+        Self { path: None, problem: Problem::Io(error) }
     }
 }
 
@@ -70,9 +64,7 @@ impl error::Error for ReadError {}
 
 pub(super) fn decode(mut input: impl BufRead) -> Result<Recording, ReadError> {
     let mut bytes = Vec::new();
-    (&mut input)
-        .take(HEADER_LIMIT)
-        .read_until(b'\n', &mut bytes)?;
+    (&mut input).take(HEADER_LIMIT).read_until(b'\n', &mut bytes)?;
     check_header(&bytes).map_err(|message| ReadError::at(1, &message))?;
 
     let mut decoder = Decoder::default();
@@ -101,10 +93,7 @@ pub(super) fn decode(mut input: impl BufRead) -> Result<Recording, ReadError> {
         }
         .map_err(|message| ReadError::at(number, &message))?;
     }
-    Ok(Recording {
-        steps: decoder.steps,
-        cut_off: unfinished.is_some(),
-    })
+    Ok(Recording { steps: decoder.steps, cut_off: unfinished.is_some() })
 }
 
 fn check_header(line: &[u8]) -> Result<(), String> {
@@ -115,14 +104,10 @@ fn check_header(line: &[u8]) -> Result<(), String> {
     match serde_json::from_slice::<Header<'_>>(line) {
         Ok(Header { format, version }) if format == FORMAT => match version {
             VERSION => Ok(()),
-            _ => Err(format!(
-                "the recording has version {version}, and this release reads version {VERSION}"
-            )),
+            _ => Err(format!("the recording has version {version}, and this release reads version {VERSION}")),
         },
         _ if line.is_empty() => Err("the file is empty".to_owned()),
-        _ => Err(format!(
-            r#"not a recording: the first line must be {{"format":"{FORMAT}","version":{VERSION}}}"#
-        )),
+        _ => Err(format!(r#"not a recording: the first line must be {{"format":"{FORMAT}","version":{VERSION}}}"#)),
     }
 }
 
@@ -186,9 +171,7 @@ fn parse_report(word: &str) -> Result<Report, String> {
     let digits = characters.as_str();
     match (what, digits.parse()) {
         (Some(what), Ok(node)) if !digits.starts_with('+') => Ok(Report { node, what }),
-        _ => Err(format!(
-            "`{word}` is not a report: expected one of + S F R ! and a node id"
-        )),
+        _ => Err(format!("`{word}` is not a report: expected one of + S F R ! and a node id")),
     }
 }
 
@@ -196,13 +179,8 @@ fn changed(variables: &Variables, changes: Vec<Change<'_>>) -> Variables {
     let mut variables = variables.to_vec();
     for (subtree, name, value) in changes {
         let index = (variables.iter()).position(|known| known.key() == (subtree, &name));
-        let variable = value.map(|value| {
-            Arc::new(Variable {
-                subtree,
-                name: name.into_owned(),
-                value: value.into_owned(),
-            })
-        });
+        let variable =
+            value.map(|value| Arc::new(Variable { subtree, name: name.into_owned(), value: value.into_owned() }));
         match (index, variable) {
             (Some(index), Some(variable)) => variables[index] = variable,
             (Some(index), None) => drop(variables.remove(index)),

@@ -18,10 +18,7 @@ pub(crate) struct Encoder {
 impl Encoder {
     /// The first line of a recording.
     pub(crate) fn header() -> Vec<u8> {
-        let header = Header {
-            format: FORMAT.into(),
-            version: VERSION,
-        };
+        let header = Header { format: FORMAT.into(), version: VERSION };
         let mut line = Vec::new();
         push_line(&header, &mut line);
         line
@@ -56,17 +53,12 @@ impl Encoder {
 /// new are added.
 fn changes<'a>(old: &'a [Arc<Variable>], new: &'a [Arc<Variable>]) -> Vec<Change<'a>> {
     let pairs = old.iter().zip(new);
-    let kept = pairs
-        .take_while(|(old, new)| old.key() == new.key())
-        .count();
+    let kept = pairs.take_while(|(old, new)| old.key() == new.key()).count();
     let removed = old[kept..].iter().map(|old| (old, None));
     let set = (new.iter().enumerate())
         .filter(|&(index, new)| index >= kept || old[index].value != new.value)
         .map(|(_, new)| (new, Some(new.value.as_str().into())));
-    removed
-        .chain(set)
-        .map(|(variable, value)| (variable.subtree, variable.name.as_str().into(), value))
-        .collect()
+    removed.chain(set).map(|(variable, value)| (variable.subtree, variable.name.as_str().into(), value)).collect()
 }
 
 fn push_line(line: &impl Serialize, out: &mut Vec<u8>) {

@@ -73,10 +73,7 @@ fn damage_is_reported_with_its_line() {
     let lines: Vec<_> = FIXTURE.lines().collect();
     let error = |text: &[u8]| Recording::read(text).unwrap_err().to_string();
     let treeless = format!("{}\n{}\n", lines[0], lines[2]);
-    assert_eq!(
-        error(treeless.as_bytes()),
-        "line 2: a step comes before any tree"
-    );
+    assert_eq!(error(treeless.as_bytes()), "line 2: a step comes before any tree");
     assert_eq!(error(b""), "line 1: the file is empty");
     assert!(error(b"\xFF\xFE{\0").contains("UTF-16"));
 }
@@ -90,16 +87,9 @@ fn an_endless_input_that_is_no_recording_is_refused() {
 #[test]
 fn errors_name_the_file() {
     let error = Recording::open("Cargo.toml").unwrap_err().to_string();
-    assert!(
-        error.starts_with("Cargo.toml:1: not a recording"),
-        "{error}"
-    );
+    assert!(error.starts_with("Cargo.toml:1: not a recording"), "{error}");
     let error = Recording::open("absent.jsonl").unwrap_err().to_string();
     assert!(error.starts_with("cannot read absent.jsonl: "), "{error}");
     let error = read(FIXTURE).save_html("absent/a.html").unwrap_err();
-    assert!(
-        error
-            .to_string()
-            .starts_with("cannot write absent/a.html: ")
-    );
+    assert!(error.to_string().starts_with("cannot write absent/a.html: "));
 }

@@ -56,21 +56,10 @@ fn it_listens_on_loopback_and_frees_its_port() {
 fn only_local_names_are_answered() {
     let view = LiveView::on_port(0).unwrap();
     let status = |request: &str| answer(&view, request)[9..12].to_owned();
-    for host in [
-        "localhost",
-        "LocalHost:9",
-        "127.0.0.1:80",
-        "[::1]:80",
-        "[::1]",
-    ] {
+    for host in ["localhost", "LocalHost:9", "127.0.0.1:80", "[::1]:80", "[::1]"] {
         assert_eq!(status(&get("/", host)), "200", "{host}");
     }
-    for host in [
-        "site.example",
-        "localhost.example:80",
-        "127.0.0.1.example",
-        "",
-    ] {
+    for host in ["site.example", "localhost.example:80", "127.0.0.1.example", ""] {
         for path in ["/", "/steps", "/replay.html"] {
             assert_eq!(status(&get(path, host)), "403", "{host}");
         }

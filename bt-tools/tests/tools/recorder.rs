@@ -49,9 +49,7 @@ fn a_file_holds_each_tick_as_soon_as_it_ends() {
     let mut counter = Recorder::create(&path).unwrap().attach(Counter::new());
     assert_eq!(Recording::open(&path).unwrap().tick_count(), 0);
     for millis in [5, 7] {
-        counter
-            .recorder_mut()
-            .set_time(Duration::from_millis(millis));
+        counter.recorder_mut().set_time(Duration::from_millis(millis));
         assert_eq!(counter.tick(&mut ()), Status::Running);
     }
     assert_eq!(counter.blackboard().count, 2);
@@ -77,10 +75,7 @@ fn a_ring_begins_with_the_tree_and_every_variable() {
     assert_eq!(column(&recording, "tick"), json!([9, 10, 10]));
     assert_eq!(column(&recording, "call"), json!([null, null, "reset"]));
     let sets = column(&recording, "set");
-    assert_eq!(
-        sets[0],
-        json!([[null, "count", "9"], [null, "name", "\"Ann\""]])
-    );
+    assert_eq!(sets[0], json!([[null, "count", "9"], [null, "name", "\"Ann\""]]));
     assert_eq!(sets[2], json!([[null, "count", "0"]]));
 }
 
@@ -104,14 +99,8 @@ fn sends_and_halts_between_ticks_are_steps() {
     soldier.halt(&mut ());
 
     let recording = soldier.recorder().recording();
-    let calls = json!([
-        null,
-        "send Stop",
-        "send Stop (rejected: busy)",
-        "send Dance (rejected: unmatched)",
-        null,
-        "halt"
-    ]);
+    let calls =
+        json!([null, "send Stop", "send Stop (rejected: busy)", "send Dance (rejected: unmatched)", null, "halt"]);
     assert_eq!(column(&recording, "call"), calls);
     let reports = json!(["+0 +1 R1 R0", "!1 !0", "", "", "+0 +2 R2 R0", "!2 !0"]);
     assert_eq!(column(&recording, "reports"), reports);
@@ -146,10 +135,7 @@ fn a_full_disk_stops_the_recording_and_nothing_else() {
     for _ in 1..50 {
         assert_eq!(recorder.tick(&mut counter, &mut ()), Status::Running);
     }
-    assert_eq!(
-        recorder.flush().unwrap_err().kind(),
-        io::ErrorKind::WriteZero
-    );
+    assert_eq!(recorder.flush().unwrap_err().kind(), io::ErrorKind::WriteZero);
     assert!(recorder.error().is_some());
     assert_eq!(recorder.sink().0.recording().tick_count(), 50);
     drop(recorder);
@@ -161,9 +147,7 @@ fn an_error_that_a_buffer_delays_is_reported_by_flush() {
     let mut disk = io::BufWriter::new(io::Cursor::new([0; 10]));
     let mut recorder = Recorder::new(Stream::new(disk.by_ref()).unwrap());
     assert!(recorder.flush().is_err());
-    let error = Recorder::create("absent/run.jsonl")
-        .unwrap_err()
-        .to_string();
+    let error = Recorder::create("absent/run.jsonl").unwrap_err().to_string();
     assert!(error.starts_with("cannot write absent/run.jsonl: "));
 }
 
@@ -200,10 +184,7 @@ impl Inspect for Editable {
 #[test]
 fn a_reload_ends_the_old_tree_before_the_new_one_begins() {
     let mut recorder = Recorder::keep_last(10);
-    let mut tree = Editable {
-        labels: vec!["root", "a", "b"],
-        variables: vec!["x", "y"],
-    };
+    let mut tree = Editable { labels: vec!["root", "a", "b"], variables: vec!["x", "y"] };
     recorder.record(&mut tree, "look", |_, _| ());
     recorder.record(&mut tree, "edit", |tree, observer| {
         tree.variables = vec!["y", "z"];
@@ -218,12 +199,10 @@ fn a_reload_ends_the_old_tree_before_the_new_one_begins() {
     recorder.record(&mut tree, "rename", |tree, _| tree.labels[1] = "c");
 
     let recording = recorder.recording();
-    let outline = lines(&recording)
-        .into_iter()
-        .map(|line| match line.get("tree") {
-            Some(tree) => tree["nodes"].as_array().unwrap().last().unwrap()["label"].clone(),
-            None => line["step"]["reports"].clone(),
-        });
+    let outline = lines(&recording).into_iter().map(|line| match line.get("tree") {
+        Some(tree) => tree["nodes"].as_array().unwrap().last().unwrap()["label"].clone(),
+        None => line["step"]["reports"].clone(),
+    });
     let expected = json!(["b", "", "", "!2 !0", "a", "+0", "c", ""]);
     assert_eq!(outline.collect::<Value>(), expected);
 }
@@ -241,9 +220,6 @@ fn a_tree_is_written_again_only_when_it_differs() {
     recorder.tick(&mut old::T::new(), &mut ());
     recorder.tick(&mut new::T::new(), &mut ());
     let lines = lines(&recorder.recording());
-    let trees: Vec<_> = lines
-        .iter()
-        .map(|line| line.get("tree").is_some())
-        .collect();
+    let trees: Vec<_> = lines.iter().map(|line| line.get("tree").is_some()).collect();
     assert_eq!(trees, [true, false, false, true, false]);
 }

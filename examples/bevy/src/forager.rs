@@ -78,16 +78,9 @@ pub struct WalkTo(f32);
 
 impl Action<Agent<'_>> for WalkTo {
     fn tick(&mut self, agent: &mut Agent<'_>) -> Status {
-        let (left, stride) = (
-            self.0 - agent.position.0,
-            3.0 * agent.time.delta.as_secs_f32(),
-        );
+        let (left, stride) = (self.0 - agent.position.0, 3.0 * agent.time.delta.as_secs_f32());
         agent.position.0 += left.clamp(-stride, stride);
-        if left.abs() <= stride {
-            Status::Success
-        } else {
-            Status::Running
-        }
+        if left.abs() <= stride { Status::Success } else { Status::Running }
     }
 }
 

@@ -71,11 +71,7 @@ pub struct Pump {
 impl Action<Board> for Pump {
     fn tick(&mut self, board: &mut Board) -> Status {
         board.pump_on = board.moisture < self.until;
-        if board.pump_on {
-            Status::Running
-        } else {
-            Status::Success
-        }
+        if board.pump_on { Status::Running } else { Status::Success }
     }
 
     fn halt(&mut self, board: &mut Board) {

@@ -52,11 +52,7 @@ impl Actor<'_> {
             (body.facing, body.spot) = (body.spot.toward(next), next);
         }
         self.body().stride %= 10;
-        if self.spot() == goal {
-            Status::Success
-        } else {
-            Status::Running
-        }
+        if self.spot() == goal { Status::Success } else { Status::Running }
     }
 }
 
@@ -85,9 +81,7 @@ impl Actor<'_> {
 impl Actor<'_> {
     fn risk(&self, spot: Spot) -> i32 {
         let awake = self.world.guards().filter(|guard| !guard.asleep);
-        let nearness: i32 = awake
-            .map(|guard| (5 - guard.spot.distance(spot)).max(0))
-            .sum();
+        let nearness: i32 = awake.map(|guard| (5 - guard.spot.distance(spot)).max(0)).sum();
         2 * nearness + if self.world.is_lit(spot) { 8 } else { 0 }
     }
 
@@ -99,9 +93,8 @@ impl Actor<'_> {
     /// A shadow within reach, if a guard is near and none is giving chase.
     pub(crate) fn place_to_hide(&self) -> Option<Spot> {
         let here = self.spot();
-        let shadow = spots()
-            .filter(|spot| spot.is_shadow() && spot.distance(here) <= 6)
-            .find(|&spot| here.has_view_of(spot))?;
+        let shadow =
+            spots().filter(|spot| spot.is_shadow() && spot.distance(here) <= 6).find(|&spot| here.has_view_of(spot))?;
         let threatens = |guard: &Person| !guard.asleep && guard.spot.distance(shadow) <= 8;
         let is_hunted = self.world.gem_taken || self.world.guards().any(|guard| guard.chasing);
         (!is_hunted && self.world.guards().any(threatens)).then_some(shadow)
@@ -109,9 +102,7 @@ impl Actor<'_> {
 
     pub(crate) fn toss_coin(&mut self) -> bool {
         let in_reach: Vec<Spot> = spots()
-            .filter(|&spot| {
-                spot.tile() == b' ' && spot.0 < DOORSTEP.0 && spot.distance(self.spot()) == 13
-            })
+            .filter(|&spot| spot.tile() == b' ' && spot.0 < DOORSTEP.0 && spot.distance(self.spot()) == 13)
             .collect();
         let Some(&spot) = in_reach.get(self.random_u32() as usize % in_reach.len().max(1)) else {
             return false;

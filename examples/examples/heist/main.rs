@@ -44,29 +44,13 @@ fn leave_replays(night: &Night, out: &mut impl Write) -> io::Result<()> {
     let in_folder = |error: io::Error| io::Error::other(format!("{}: {error}", folder.display()));
     std::fs::create_dir_all(&folder).map_err(in_folder)?;
     let thief = folder.join("thief.html");
-    night
-        .thief
-        .recorder()
-        .recording()
-        .save_html(&thief)
-        .map_err(in_folder)?;
+    night.thief.recorder().recording().save_html(&thief).map_err(in_folder)?;
     for (guard, person) in night.guards.iter().zip(night.world.guards()) {
         let page = folder.join(format!("{}.html", person.name.to_lowercase()));
-        guard
-            .recorder()
-            .recording()
-            .save_html(page)
-            .map_err(in_folder)?;
+        guard.recorder().recording().save_html(page).map_err(in_folder)?;
     }
-    writeln!(
-        out,
-        "\nOpen the thief's replay in a browser (the guards' are beside it):\n{}",
-        thief.display()
-    )?;
-    writeln!(
-        out,
-        "For another night, add a seed: cargo run -p bt-examples --example heist -- 2"
-    )
+    writeln!(out, "\nOpen the thief's replay in a browser (the guards' are beside it):\n{}", thief.display())?;
+    writeln!(out, "For another night, add a seed: cargo run -p bt-examples --example heist -- 2")
 }
 
 fn main() -> ExitCode {

@@ -36,10 +36,7 @@ pub(crate) fn spots() -> impl Iterator<Item = Spot> {
 
 impl Spot {
     pub(crate) fn tile(self) -> u8 {
-        let tile = || {
-            PLAN.get(usize::try_from(self.1).ok()?)?
-                .get(usize::try_from(self.0).ok()?)
-        };
+        let tile = || PLAN.get(usize::try_from(self.1).ok()?)?.get(usize::try_from(self.0).ok()?);
         tile().copied().unwrap_or(b'#')
     }
 

@@ -15,14 +15,8 @@ const LONGEST_NIGHT: usize = 1000;
 
 const BEATS: [(&str, &[Spot]); 3] = [
     ("Ada", &[Spot(15, 10), Spot(5, 7), Spot(4, 3), Spot(15, 3)]),
-    (
-        "Bruno",
-        &[Spot(26, 3), Spot(34, 7), Spot(29, 11), Spot(23, 7)],
-    ),
-    (
-        "Cleo",
-        &[Spot(15, 1), Spot(25, 2), Spot(23, 10), Spot(15, 7)],
-    ),
+    ("Bruno", &[Spot(26, 3), Spot(34, 7), Spot(29, 11), Spot(23, 7)]),
+    ("Cleo", &[Spot(15, 1), Spot(25, 2), Spot(23, 10), Spot(15, 7)]),
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,12 +44,7 @@ impl Night {
         });
         let mut world = World::new(seed, people);
         world.tell("The thief slips in");
-        Self {
-            world,
-            thief: Recorder::keep_last(LONGEST_NIGHT).attach(Thief::new()),
-            guards,
-            alarm: Alarm::new(),
-        }
+        Self { world, thief: Recorder::keep_last(LONGEST_NIGHT).attach(Thief::new()), guards, alarm: Alarm::new() }
     }
 
     pub(crate) fn tick(&mut self) -> Option<Ending> {

@@ -17,13 +17,7 @@ const COLUMNS: usize = 79;
 type Cell = (String, &'static str);
 
 fn figure(world: &World, id: usize) -> Cell {
-    let Person {
-        name,
-        spot,
-        asleep,
-        chasing,
-        ..
-    } = &world.people[id];
+    let Person { name, spot, asleep, chasing, .. } = &world.people[id];
     let initial = &name[..1];
     match id {
         THIEF if world.gem_taken => ("@◆".to_owned(), "1;96"),
@@ -39,8 +33,7 @@ fn cell(world: &World, spot: Spot) -> Cell {
     if let Some(id) = world.people.iter().position(|person| person.spot == spot) {
         return figure(world, id);
     }
-    let showing =
-        |mark: Option<(Spot, _)>| mark.filter(|mark| world.time < mark.1).map(|mark| mark.0);
+    let showing = |mark: Option<(Spot, _)>| mark.filter(|mark| world.time < mark.1).map(|mark| mark.0);
     let in_smoke = |bomb: Spot| bomb.distance(spot) < SMOKE_RANGE && bomb.has_view_of(spot);
     let (text, colour) = match spot.tile() {
         b'#' if world.lamp_on => ("██", "31"),
@@ -71,32 +64,20 @@ fn doing(tree: &impl Inspect) -> String {
 pub(crate) fn frame(night: &Night, coloured: bool) -> String {
     let world = &night.world;
     let paint = |(text, colour): Cell| {
-        if coloured {
-            format!("\x1b[{colour}m{text}\x1b[0m")
-        } else {
-            text
-        }
+        if coloured { format!("\x1b[{colour}m{text}\x1b[0m") } else { text }
     };
     let fit = |text: String, columns| text.chars().take(columns).collect::<String>();
 
     let time = world.time.as_secs_f32();
-    let mut lines = vec![format!(
-        "THE HEIST {time:5.1}s   @ thief   A B C guards   ·· torchlight   ░░ shadow   ◆ gem"
-    )];
+    let mut lines = vec![format!("THE HEIST {time:5.1}s   @ thief   A B C guards   ·· torchlight   ░░ shadow   ◆ gem")];
     lines.extend((0..HEIGHT).map(|y| (0..WIDTH).map(|x| paint(cell(world, Spot(x, y)))).collect()));
 
     let guards = night.guards.iter().map(doing);
-    for (id, doing) in std::iter::once(doing(&night.thief))
-        .chain(guards)
-        .enumerate()
-    {
+    for (id, doing) in std::iter::once(doing(&night.thief)).chain(guards).enumerate() {
         let text = fit(format!("{:9} {doing}", world.people[id].name), COLUMNS - 3);
         lines.push(format!("{} {text}", paint(figure(world, id))));
     }
-    lines.push(format!(
-        "   The alarm {}",
-        fit(doing(&night.alarm), COLUMNS - 13)
-    ));
+    lines.push(format!("   The alarm {}", fit(doing(&night.alarm), COLUMNS - 13)));
     let recent = &world.story[world.story.len().saturating_sub(STORY_LINES)..];
     lines.extend(recent.iter().map(|line| paint((line.clone(), "2"))));
 

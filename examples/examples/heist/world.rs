@@ -40,14 +40,7 @@ pub(crate) struct Person {
 
 impl Person {
     pub(crate) fn new(name: &'static str, spot: Spot) -> Self {
-        Self {
-            name,
-            spot,
-            facing: Spot(1, 0),
-            stride: 0,
-            asleep: false,
-            chasing: false,
-        }
+        Self { name, spot, facing: Spot(1, 0), stride: 0, asleep: false, chasing: false }
     }
 
     /// Whether this guard's torch falls on `spot`.
@@ -112,15 +105,12 @@ impl World {
     }
 
     pub(crate) fn tell(&mut self, line: &str) {
-        self.story
-            .push(format!("{:4.1}s  {line}", self.time.as_secs_f32()));
+        self.story.push(format!("{:4.1}s  {line}", self.time.as_secs_f32()));
     }
 
     /// Sends `cue` to each guard within `range` of `spot`.
     pub(crate) fn cue_near(&mut self, spot: Spot, range: i32, cue: Cue) {
-        let near = GUARDS
-            .iter()
-            .filter(|&&guard| self.people[guard].spot.distance(spot) <= range);
+        let near = GUARDS.iter().filter(|&&guard| self.people[guard].spot.distance(spot) <= range);
         self.cues.extend(near.map(|&guard| (guard, cue)));
     }
 
@@ -131,10 +121,7 @@ impl World {
 
     pub(crate) fn look_for_intruders(&mut self) {
         let thief = self.people[THIEF].spot;
-        let watchers = GUARDS
-            .iter()
-            .filter(|&&guard| self.people[guard].lights(thief));
-        self.cues
-            .extend(watchers.map(|&guard| (guard, Cue::Intruder)));
+        let watchers = GUARDS.iter().filter(|&&guard| self.people[guard].lights(thief));
+        self.cues.extend(watchers.map(|&guard| (guard, Cue::Intruder)));
     }
 }

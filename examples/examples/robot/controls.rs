@@ -13,10 +13,7 @@ pub(crate) struct Recovery {
 
 impl Recovery {
     pub(crate) fn new(retries: u32) -> Self {
-        Self {
-            retries,
-            recovering: false,
-        }
+        Self { retries, recovering: false }
     }
 }
 

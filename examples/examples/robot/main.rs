@@ -75,10 +75,7 @@ impl Clock for Robot {
 struct FollowPath;
 
 impl Action<(&mut Robot, &Path, &mut Option<Fault>)> for FollowPath {
-    fn tick(
-        &mut self,
-        (robot, path, fault): &mut (&mut Robot, &Path, &mut Option<Fault>),
-    ) -> Status {
+    fn tick(&mut self, (robot, path, fault): &mut (&mut Robot, &Path, &mut Option<Fault>)) -> Status {
         if robot.bump == Some(robot.position) {
             robot.say("is stuck");
             **fault = Some(Fault::Stuck);
@@ -94,13 +91,7 @@ impl Action<(&mut Robot, &Path, &mut Option<Fault>)> for FollowPath {
 }
 
 fn main() {
-    let mut robot = Robot {
-        seconds: 0,
-        position: 0,
-        goal: 5,
-        bump: Some(6),
-        story: Vec::new(),
-    };
+    let mut robot = Robot { seconds: 0, position: 0, goal: 5, bump: Some(6), story: Vec::new() };
     let mut navigate = Navigate::new();
     while navigate.tick(&mut robot) == Status::Running {
         robot.seconds += 1;
@@ -110,10 +101,7 @@ fn main() {
         }
     }
 
-    assert_eq!(
-        (navigate.status(), robot.position),
-        (Some(Status::Success), 8)
-    );
+    assert_eq!((navigate.status(), robot.position), (Some(Status::Success), 8));
     assert_eq!(
         robot.story,
         [

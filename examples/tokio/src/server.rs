@@ -52,10 +52,7 @@ async fn serve(stream: TcpStream, earlier: u32, report: UnboundedSender<Seen>) -
         (_, 0) => "quote",
         (_, 1) => return Ok(()),
         _ => {
-            return lines
-                .get_mut()
-                .write_all(format!("{QUOTE}\n").as_bytes())
-                .await;
+            return lines.get_mut().write_all(format!("{QUOTE}\n").as_bytes()).await;
         }
     };
     report.send(Seen::Asked(ignored)).ok();

@@ -42,13 +42,7 @@ fn say(text: &str) {
 
 /// Stands for a promise. It stores no waker, as a plain `tick` polls it every time.
 fn dinner() -> impl Future<Output = ()> {
-    poll_fn(|_| {
-        if bowl_is_full() {
-            Poll::Ready(())
-        } else {
-            Poll::Pending
-        }
-    })
+    poll_fn(|_| if bowl_is_full() { Poll::Ready(()) } else { Poll::Pending })
 }
 
 /// This target has no clock or entropy of its own: `MonotonicClock` would panic here.

@@ -1,19 +1,13 @@
 //! Nodes for the tests of tree files. They write down every call, and act at random.
 
-#![allow(
-    missing_docs,
-    clippy::must_use_candidate,
-    reason = "only tests use them"
-)]
+#![allow(missing_docs, clippy::must_use_candidate, reason = "only tests use them")]
 
 use std::time::Duration;
 
 use bt_loader::Catalogue;
 use bt_runtime::Status::{Failure, Running, Success};
 use bt_runtime::files::{Data, FileEvent, FileNode};
-use bt_runtime::{
-    Action, Children, Clock, ClockShift, Control, Random, SeededRandom, Status, Wake,
-};
+use bt_runtime::{Action, Children, Clock, ClockShift, Control, Random, SeededRandom, Status, Wake};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -25,11 +19,7 @@ pub struct World {
 
 impl World {
     pub fn new(seed: u64) -> Self {
-        Self {
-            now: Duration::ZERO,
-            dice: SeededRandom::new(seed),
-            log: Vec::new(),
-        }
+        Self { now: Duration::ZERO, dice: SeededRandom::new(seed), log: Vec::new() }
     }
 
     pub fn below(&mut self, limit: u32) -> u32 {
@@ -92,9 +82,7 @@ impl Action<World> for Step {
 
     fn tick(&mut self, world: &mut World) -> Status {
         let status = world.outcome();
-        world
-            .log
-            .push(format!("{}={status:?}@{:?}", self.id, self.since));
+        world.log.push(format!("{}={status:?}@{:?}", self.id, self.since));
         status
     }
 
@@ -153,20 +141,11 @@ pub struct Carry {
     pub goal: [f32; 2],
 }
 
-pub type Carried<'a> = (
-    &'a mut World,
-    &'a i64,
-    &'a mut i64,
-    &'a String,
-    &'a mut Vec<i64>,
-    &'a Vec<i64>,
-);
+pub type Carried<'a> = (&'a mut World, &'a i64, &'a mut i64, &'a String, &'a mut Vec<i64>, &'a Vec<i64>);
 
 impl Action<Carried<'_>> for Carry {
     fn tick(&mut self, (world, input, output, label, bag, peek): &mut Carried<'_>) -> Status {
-        world.log.push(format!(
-            "{self:?} {input} {output} {label} {bag:?} {peek:?}"
-        ));
+        world.log.push(format!("{self:?} {input} {output} {label} {bag:?} {peek:?}"));
         if world.below(2) == 0 {
             **output = (**input + i64::from(self.gain)) % 5;
             bag.truncate(3);
@@ -194,11 +173,7 @@ impl<'a, C> Control<(&'a mut C, &'a mut bool)> for Gate {
         ctx: &mut (&'a mut C, &'a mut bool),
         children: &mut K,
     ) -> Status {
-        if *ctx.1 == self.is_match {
-            children.tick(0, ctx)
-        } else {
-            Failure
-        }
+        if *ctx.1 == self.is_match { children.tick(0, ctx) } else { Failure }
     }
 }
 
@@ -214,11 +189,7 @@ impl<'a> Control<Tallied<'a>> for Chaos {
         world.log.push(format!("+chaos {tally}"));
     }
 
-    fn tick<K: Children<Tallied<'a>>>(
-        &mut self,
-        ctx: &mut Tallied<'a>,
-        children: &mut K,
-    ) -> Status {
+    fn tick<K: Children<Tallied<'a>>>(&mut self, ctx: &mut Tallied<'a>, children: &mut K) -> Status {
         for _ in 0..4 {
             let index = ctx.0.below(5) as usize;
             *ctx.1 = (*ctx.1 + 1) % 4;
@@ -227,13 +198,7 @@ impl<'a> Control<Tallied<'a>> for Chaos {
                 1 => Err(children.reset(index, ctx)),
                 _ => Ok(children.tick(index, ctx)),
             };
-            let seen = (
-                status,
-                children.len(),
-                children.is_running(index),
-                &ctx.1,
-                &ctx.2,
-            );
+            let seen = (status, children.len(), children.is_running(index), &ctx.1, &ctx.2);
             ctx.0.log.push(format!("chaos {seen:?}"));
         }
         ctx.0.outcome()

@@ -97,19 +97,13 @@ fn a_tree_outlives_its_borrowed_context() {
     assert_eq!(Dynamic::new().tick(&mut Frame(&mut steps)), Status::Success);
     assert_eq!(Static::new().tick(&mut steps), Status::Success);
     assert_eq!(Pair::new().tick(&mut (&mut steps, &[10])), Status::Success);
-    assert_eq!(
-        (steps, framed.wake::<u32>(), named.wake()),
-        (24, trees::Wake::Now, trees::Wake::Now)
-    );
+    assert_eq!((steps, framed.wake::<u32>(), named.wake()), (24, trees::Wake::Now, trees::Wake::Now));
 }
 
 #[test]
 fn one_tree_serves_several_contexts() {
     let mut drain = Drain::new();
-    assert_eq!(
-        [drain.tick(&mut (0..1)), drain.tick(&mut "".chars())],
-        [Status::Success, Status::Failure]
-    );
+    assert_eq!([drain.tick(&mut (0..1)), drain.tick(&mut "".chars())], [Status::Success, Status::Failure]);
 }
 
 #[test]
@@ -118,8 +112,5 @@ fn a_generic_tree_saves() {
     assert_eq!(own.tick(&mut steps), Status::Running);
     let save = serde_json::to_string(&own).unwrap();
     let mut loaded: Own<'_, u8> = serde_json::from_str(&save).unwrap();
-    assert_eq!(
-        (loaded.tick(&mut steps), loaded.blackboard().label),
-        (Status::Success, "own")
-    );
+    assert_eq!((loaded.tick(&mut steps), loaded.blackboard().label), (Status::Success, "own"));
 }

@@ -41,10 +41,7 @@ tree_of!(
 
 #[test]
 fn fragments_keep_their_meaning() {
-    assert_eq!(
-        Fragments::new().tick(&mut ManualClock::new()),
-        Status::Success
-    );
+    assert_eq!(Fragments::new().tick(&mut ManualClock::new()), Status::Success);
 }
 
 #[test]
@@ -67,9 +64,6 @@ fn a_tree_can_be_local_to_a_function() {
         struct Gone { Missing }
     }
     let (mut tree, mut count) = (Here::new(), 0);
-    assert_eq!(
-        [tree.tick(&mut count), tree.tick(&mut count)],
-        [Status::Running, Status::Success]
-    );
+    assert_eq!([tree.tick(&mut count), tree.tick(&mut count)], [Status::Running, Status::Success]);
     assert_eq!(count, 2);
 }

@@ -90,9 +90,7 @@ behavior_tree! {
 pub fn run() -> Option<(u32, u32)> {
     let (mut tree, mut npc) = (Everything::default(), Npc::default());
     let first = (tree.tick(&mut npc) == Status::Success).then(|| tree.blackboard().laps)?;
-    let displaced = tree
-        .send(Event::Died, &mut npc)
-        .and_then(|_| tree.send(Event::Hit { damage: 1, by: 7 }, &mut npc));
+    let displaced = tree.send(Event::Died, &mut npc).and_then(|_| tree.send(Event::Hit { damage: 1, by: 7 }, &mut npc));
     (displaced == Ok(Some(Event::Died)) && tree.tick(&mut npc) == Status::Success)
         .then(|| (first, tree.blackboard().laps))
 }

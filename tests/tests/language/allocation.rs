@@ -97,19 +97,12 @@ behavior_tree! {
 
 #[test]
 fn the_counter_sees_an_allocation() {
-    assert_eq!(
-        allocations_in(|| drop(std::hint::black_box(Box::new(1)))),
-        1
-    );
+    assert_eq!(allocations_in(|| drop(std::hint::black_box(Box::new(1)))), 1);
 }
 
 #[test]
 fn no_call_on_a_tree_allocates() {
-    let mut world = World {
-        now: Duration::ZERO,
-        dice: SeededRandom::new(1),
-        last_node_runs: 0,
-    };
+    let mut world = World { now: Duration::ZERO, dice: SeededRandom::new(1), last_node_runs: 0 };
     let allocations = allocations_in(|| {
         let mut tree = Everything::new();
         tree.blackboard_mut().total = 1;

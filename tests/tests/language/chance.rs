@@ -50,10 +50,7 @@ behavior_tree! {
 }
 
 fn words<R>(mut tree: impl Tree<Table<R>>, source: R, ticks: usize) -> Vec<String> {
-    let mut table = Table {
-        source,
-        word: String::new(),
-    };
+    let mut table = Table { source, word: String::new() };
     let tick = |_| {
         assert_eq!(tree.tick(&mut table), Status::Success);
         std::mem::take(&mut table.word)
@@ -72,10 +69,7 @@ fn assert_shares(tree: impl Tree<Table<SeededRandom>>, shares: &[(&str, f64)]) {
     assert_eq!(counts.len(), shares.len(), "{counts:?}");
     for &(word, share) in shares {
         let mean = share * f64::from(TICKS);
-        assert!(
-            (counts[word] - mean).abs() < 4.0 * (mean * (1.0 - share)).sqrt(),
-            "{counts:?}"
-        );
+        assert!((counts[word] - mean).abs() < 4.0 * (mean * (1.0 - share)).sqrt(), "{counts:?}");
     }
 }
 
@@ -97,37 +91,19 @@ fn random_draws_by_weight_even_when_the_total_overflows() {
 
 #[test]
 fn shuffled_draws_every_order_evenly() {
-    assert_shares(
-        Shuffled::new(),
-        &["abc", "acb", "bac", "bca", "cab", "cba"].map(|word| (word, 1.0 / 6.0)),
-    );
+    assert_shares(Shuffled::new(), &["abc", "acb", "bac", "bca", "cab", "cba"].map(|word| (word, 1.0 / 6.0)));
 }
 
 /// These values are a promise to users: never change them.
 #[test]
 fn a_seed_gives_the_same_run_in_every_release() {
     let mut dice = SeededRandom::new(0);
-    assert_eq!(
-        [(); 3].map(|()| dice.random_u32()),
-        [0xE220_A839, 0x6E78_9E6A, 0x06C4_5D18]
-    );
+    assert_eq!([(); 3].map(|()| dice.random_u32()), [0xE220_A839, 0x6E78_9E6A, 0x06C4_5D18]);
     let dice = || SeededRandom::new(42);
-    assert_eq!(
-        words(Coin::new(), dice(), 24).concat(),
-        "nyynynynnnynnnnyynynnynn"
-    );
-    assert_eq!(
-        words(Even::new(), dice(), 24).concat(),
-        "caabacacbbabbbbaabaccabb"
-    );
-    assert_eq!(
-        words(Weighted::new(), dice(), 24).concat(),
-        "aaaaacacaaaaaaaaaaaacaaa"
-    );
-    assert_eq!(
-        words(Shuffled::new(), dice(), 8).join(" "),
-        "bac bca cba cba acb bca acb cab"
-    );
+    assert_eq!(words(Coin::new(), dice(), 24).concat(), "nyynynynnnynnnnyynynnynn");
+    assert_eq!(words(Even::new(), dice(), 24).concat(), "caabacacbbabbbbaabaccabb");
+    assert_eq!(words(Weighted::new(), dice(), 24).concat(), "aaaaacacaaaaaaaaaaaacaaa");
+    assert_eq!(words(Shuffled::new(), dice(), 8).join(" "), "bac bca cba cba acb bca acb cab");
 }
 
 struct Always(u32);
@@ -140,21 +116,11 @@ impl Random for Always {
 
 #[test]
 fn a_probability_at_or_past_a_limit_is_certain() {
-    for (p, expected) in [
-        (0.0, "n"),
-        (-1.0, "n"),
-        (f32::NAN, "n"),
-        (1.0, "y"),
-        (f32::INFINITY, "y"),
-    ] {
+    for (p, expected) in [(0.0, "n"), (-1.0, "n"), (f32::NAN, "n"), (1.0, "y"), (f32::INFINITY, "y")] {
         for number in [0, u32::MAX] {
             let mut coin = Coin::new();
             coin.blackboard_mut().p = p;
-            assert_eq!(
-                words(coin, Always(number), 1),
-                [expected],
-                "{p} with {number}"
-            );
+            assert_eq!(words(coin, Always(number), 1), [expected], "{p} with {number}");
         }
     }
 }
@@ -184,10 +150,7 @@ fn each_node_draws_a_fixed_count_of_numbers_and_only_when_it_starts() {
     assert_eq!(draws_in_two_ticks!(random { Do('a') }), 1);
     assert_eq!(draws_in_two_ticks!(random { u32::MIN => Do('a') }), 1);
     assert_eq!(draws_in_two_ticks!(shuffled sequence { Do('a') }), 0);
-    assert_eq!(
-        draws_in_two_ticks!(shuffled selector { Do('a'), Do('a'), Do('a'), Do('a') }),
-        3
-    );
+    assert_eq!(draws_in_two_ticks!(shuffled selector { Do('a'), Do('a'), Do('a'), Do('a') }), 3);
 }
 
 traces! {

@@ -9,9 +9,7 @@ impl Stage {
 
     /// A script of digits, in which 9 stands for NaN.
     fn score(&mut self, name: char) -> f32 {
-        Some(self.number(name))
-            .filter(|&digit| digit != 9)
-            .map_or(f32::NAN, f32::from)
+        Some(self.number(name)).filter(|&digit| digit != 9).map_or(f32::NAN, f32::from)
     }
 }
 

@@ -31,11 +31,7 @@ impl<C: Legs + ?Sized> Action<C> for Walk {
     fn tick(&mut self, body: &mut C) -> Status {
         body.step();
         self.0 -= 1;
-        if self.0 == 0 {
-            Status::Success
-        } else {
-            Status::Running
-        }
+        if self.0 == 0 { Status::Success } else { Status::Running }
     }
 }
 
@@ -56,22 +52,14 @@ behavior_tree! {
 #[test]
 fn a_tree_outlives_a_borrowed_context_and_runs_a_generic_subtree() {
     let (mut outing, mut steps) = (Outing::new(), 0);
-    let results = [0, 1, 2].map(|now| {
-        outing.tick(&mut Frame {
-            steps: &mut steps,
-            now: Duration::from_secs(now),
-        })
-    });
+    let results = [0, 1, 2].map(|now| outing.tick(&mut Frame { steps: &mut steps, now: Duration::from_secs(now) }));
     assert_eq!(results, [Status::Running, Status::Running, Status::Success]);
 }
 
 #[test]
 fn a_parameter_that_only_the_context_uses_is_not_the_structs() {
     let (mut stroll, mut steps): (Stroll, _) = (Stroll::default(), 0);
-    let mut frame = Frame {
-        steps: &mut steps,
-        now: Duration::ZERO,
-    };
+    let mut frame = Frame { steps: &mut steps, now: Duration::ZERO };
     stroll.tick(&mut frame);
     stroll.tick(&mut frame);
     assert_eq!(stroll.wake::<Frame<'_>>(), Wake::At(Duration::from_secs(1)));
@@ -81,10 +69,7 @@ fn a_parameter_that_only_the_context_uses_is_not_the_structs() {
 fn a_context_may_be_a_slice_or_a_trait_object() {
     let (mut numbers, mut steps) = ([2, 1], 0);
     Sorter::new().tick(&mut numbers);
-    Erased::new().tick(&mut Frame {
-        steps: &mut steps,
-        now: Duration::ZERO,
-    });
+    Erased::new().tick(&mut Frame { steps: &mut steps, now: Duration::ZERO });
     assert_eq!((numbers, steps), ([1, 2], 1));
 }
 
@@ -107,10 +92,7 @@ fn a_leaf_may_use_a_parameter_of_the_tree() {
     }
 
     let (mut tree, mut total) = (Wander::<2, Add>::new(), 0);
-    assert_eq!(
-        [tree.tick(&mut total), tree.tick(&mut total)],
-        [Status::Running, Status::Success]
-    );
+    assert_eq!([tree.tick(&mut total), tree.tick(&mut total)], [Status::Running, Status::Success]);
     assert_eq!(total, 10);
 }
 
@@ -129,10 +111,6 @@ fn different_trees_without_a_context_fit_in_one_list() {
         struct Goodbye { invert { Greet } }
     }
 
-    let trees: [Box<dyn Tree<()> + Send + Sync>; 2] =
-        [Box::new(Hello::new()), Box::new(Goodbye::new())];
-    assert_eq!(
-        trees.map(|mut tree| tree.tick(&mut ())),
-        [Status::Success, Status::Failure]
-    );
+    let trees: [Box<dyn Tree<()> + Send + Sync>; 2] = [Box::new(Hello::new()), Box::new(Goodbye::new())];
+    assert_eq!(trees.map(|mut tree| tree.tick(&mut ())), [Status::Success, Status::Failure]);
 }

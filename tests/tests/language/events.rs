@@ -36,10 +36,7 @@ fn patrolling() -> (Boss, Stage) {
 fn an_event_halts_at_once_starts_on_the_next_tick_and_keeps_its_bindings() {
     let (mut boss, mut stage) = patrolling();
     assert_eq!(boss.send(Hit { damage: 5 }, &mut stage), Ok(None));
-    assert_eq!(
-        (stage.calls().as_str(), boss.status(), boss.wake()),
-        ("!q", None, Wake::Now)
-    );
+    assert_eq!((stage.calls().as_str(), boss.status(), boss.wake()), ("!q", None, Wake::Now));
     stage.expect(&mut boss, &["R +h h", "S h ~5"]);
     assert_eq!(boss.event(), None);
     stage.expect(&mut boss, &["R +p p +q q"]);
@@ -49,10 +46,7 @@ fn an_event_halts_at_once_starts_on_the_next_tick_and_keeps_its_bindings() {
 fn a_higher_event_hands_back_the_one_that_it_displaces() {
     let (mut boss, mut stage) = patrolling();
     boss.send(Hit { damage: 5 }, &mut stage).unwrap();
-    assert_eq!(
-        boss.send(Hit { damage: 6 }, &mut stage),
-        Ok(Some(Hit { damage: 5 }))
-    );
+    assert_eq!(boss.send(Hit { damage: 6 }, &mut stage), Ok(Some(Hit { damage: 5 })));
     stage.expect(&mut boss, &["R !q +h h"]);
     assert_eq!(boss.send(Died, &mut stage), Ok(Some(Hit { damage: 6 })));
     stage.expect(&mut boss, &["F !h +d d"]);
@@ -63,10 +57,7 @@ fn an_equal_or_lower_event_is_handed_back_as_busy() {
     let (mut boss, mut stage) = patrolling();
     boss.send(Hit { damage: 5 }, &mut stage).unwrap();
     for damage in [5, 4] {
-        assert_eq!(
-            boss.send(Hit { damage }, &mut stage),
-            Err(Rejected::Busy(Hit { damage }))
-        );
+        assert_eq!(boss.send(Hit { damage }, &mut stage), Err(Rejected::Busy(Hit { damage })));
     }
     assert_eq!(boss.event(), Some(&Hit { damage: 5 }));
 }
@@ -74,10 +65,7 @@ fn an_equal_or_lower_event_is_handed_back_as_busy() {
 #[test]
 fn an_unmatched_event_is_handed_back_and_disturbs_nothing() {
     let (mut boss, mut stage) = patrolling();
-    assert_eq!(
-        boss.send(Hit { damage: 0 }, &mut stage),
-        Err(Rejected::Unmatched(Hit { damage: 0 }))
-    );
+    assert_eq!(boss.send(Hit { damage: 0 }, &mut stage), Err(Rejected::Unmatched(Hit { damage: 0 })));
     stage.expect(&mut boss, &["R q"]);
 }
 
@@ -86,14 +74,8 @@ fn even_the_lowest_event_outranks_the_main_root_and_no_priority_is_zero() {
     let (mut boss, mut stage) = patrolling();
     assert_eq!(boss.send(Hit { damage: i32::MIN }, &mut stage), Ok(None));
     boss.send(Hit { damage: -1 }, &mut stage).unwrap();
-    assert_eq!(
-        boss.send(Said("hi".into()), &mut stage),
-        Ok(Some(Hit { damage: -1 }))
-    );
-    assert_eq!(
-        boss.send(Hit { damage: 1 }, &mut stage),
-        Ok(Some(Said("hi".into())))
-    );
+    assert_eq!(boss.send(Said("hi".into()), &mut stage), Ok(Some(Hit { damage: -1 })));
+    assert_eq!(boss.send(Hit { damage: 1 }, &mut stage), Ok(Some(Said("hi".into()))));
 }
 
 #[test]
@@ -112,10 +94,7 @@ fn cancelling_hands_the_event_back_and_halting_drops_it() {
 #[test]
 fn a_tree_without_a_main_root_sleeps_until_an_event() {
     let (mut bell, mut stage) = (Bell::new(), Stage::new(""));
-    assert_eq!(
-        (bell.tick(&mut stage), bell.wake()),
-        (Status::Running, Wake::OnEvent)
-    );
+    assert_eq!((bell.tick(&mut stage), bell.wake()), (Status::Running, Wake::OnEvent));
     assert_eq!(Receive::send(&mut bell, Died, &mut stage), Ok(None));
     stage.expect(&mut bell, &["S +d d", "R"]);
 }

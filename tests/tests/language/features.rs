@@ -34,10 +34,7 @@ fn the_log_leaf_writes_once_at_its_level_and_succeeds() {
     log::set_logger(&JOURNAL).unwrap();
     log::set_max_level(log::LevelFilter::Info);
     assert_eq!(Lap::new().tick(), Status::Success);
-    assert_eq!(
-        *JOURNAL.0.lock().unwrap(),
-        ["behavior_tree WARN low fuel", "behavior_tree INFO lap 3"]
-    );
+    assert_eq!(*JOURNAL.0.lock().unwrap(), ["behavior_tree WARN low fuel", "behavior_tree INFO lap 3"]);
 }
 
 /// Gives the lowest and the highest number in turn.

@@ -58,10 +58,7 @@ versions! { s;
 fn saves() -> (String, Vec<u8>) {
     let mut tree = original::Main::new();
     Stage::new("a:F").expect(&mut tree, &["R +a a", "R +a a"]);
-    (
-        serde_json::to_string(&tree).unwrap(),
-        postcard::to_allocvec(&tree).unwrap(),
-    )
+    (serde_json::to_string(&tree).unwrap(), postcard::to_allocvec(&tree).unwrap())
 }
 
 #[test]
@@ -73,10 +70,7 @@ fn comments_and_formatting_keep_a_save_readable() {
 #[test]
 fn tuned_numbers_keep_a_save_readable_even_if_a_counter_widens() {
     let (json, bytes) = saves();
-    for mut tree in [
-        serde_json::from_str::<tuned::Main>(&json).unwrap(),
-        postcard::from_bytes(&bytes).unwrap(),
-    ] {
+    for mut tree in [serde_json::from_str::<tuned::Main>(&json).unwrap(), postcard::from_bytes(&bytes).unwrap()] {
         Stage::new("").expect(&mut tree, &["S +a a +b b"]);
     }
 }
@@ -85,8 +79,7 @@ fn tuned_numbers_keep_a_save_readable_even_if_a_counter_widens() {
 fn a_count_that_was_tuned_down_bounds_a_saved_counter() {
     let mut tree = tuned::Main::new();
     Stage::new("a:F").expect(&mut tree, &["R +a a"]);
-    let mut tree: original::Main =
-        postcard::from_bytes(&postcard::to_allocvec(&tree).unwrap()).unwrap();
+    let mut tree: original::Main = postcard::from_bytes(&postcard::to_allocvec(&tree).unwrap()).unwrap();
     let mut stage = Stage::new("a:F");
     assert!((0..3).any(|_| tree.tick(&mut stage) == bt_runtime::Status::Failure));
 }
@@ -106,8 +99,5 @@ fn every_edit_of_the_shape_is_refused() {
 
 #[test]
 fn the_same_nodes_nested_differently_have_another_fingerprint() {
-    assert_ne!(
-        nested_early::Main::DESCRIPTION.fingerprint(),
-        nested_late::Main::DESCRIPTION.fingerprint()
-    );
+    assert_ne!(nested_early::Main::DESCRIPTION.fingerprint(), nested_late::Main::DESCRIPTION.fingerprint());
 }

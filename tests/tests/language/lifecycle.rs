@@ -27,20 +27,11 @@ fn status_state_and_path_follow_the_ticks() {
     assert!(format!("{:?}", tree.state()).contains("Do('a')"));
     assert_eq!(tree.path().to_string(), "root > go home");
     tree.tick(&mut stage);
-    assert_eq!(
-        (tree.status(), tree.state()),
-        (Some(Status::Success), &ErrandState::Succeeded)
-    );
+    assert_eq!((tree.status(), tree.state()), (Some(Status::Success), &ErrandState::Succeeded));
     tree.tick(&mut stage);
-    assert_eq!(
-        (tree.status(), tree.state()),
-        (Some(Status::Failure), &ErrandState::Failed)
-    );
+    assert_eq!((tree.status(), tree.state()), (Some(Status::Failure), &ErrandState::Failed));
     tree.halt(&mut stage);
-    assert_eq!(
-        (tree.status(), tree.path().to_string()),
-        (None, String::new())
-    );
+    assert_eq!((tree.status(), tree.path().to_string()), (None, String::new()));
 }
 
 #[test]
@@ -54,10 +45,7 @@ fn halt_keeps_memory_and_reset_forgets_it() {
 }
 
 /// The count of its `Rc` shows how many values are alive.
-struct Holder(
-    #[expect(dead_code, reason = "only its drop matters")] Rc<()>,
-    Status,
-);
+struct Holder(#[expect(dead_code, reason = "only its drop matters")] Rc<()>, Status);
 
 impl Action<Rc<()>> for Holder {
     fn tick(&mut self, _: &mut Rc<()>) -> Status {
@@ -104,18 +92,13 @@ fn reset_works_after_any_leaf_has_panicked() {
             let fine = if culprit == 'w' { "S" } else { "R" };
             let script = format!("p:R c:R a:R s:R {culprit}:{}X", fine.repeat(good_ticks));
             let (mut tree, mut stage) = (Fragile::new(), Stage::new(&script));
-            let run = catch_unwind(AssertUnwindSafe(|| {
-                (0..=good_ticks).for_each(|_| _ = tree.tick(&mut stage))
-            }));
+            let run = catch_unwind(AssertUnwindSafe(|| (0..=good_ticks).for_each(|_| _ = tree.tick(&mut stage))));
             assert!(run.is_err(), "{script}");
             tree.reset(&mut stage);
             assert_eq!(tree, Fragile::new(), "{script}");
             let calls = stage.calls();
             for leaf in ['w', 'p', 'c', 'a', 's'] {
-                assert!(
-                    calls.matches(&format!("!{leaf}")).count() <= 1,
-                    "{script}: {calls}"
-                );
+                assert!(calls.matches(&format!("!{leaf}")).count() <= 1, "{script}: {calls}");
             }
         }
     }

@@ -104,9 +104,6 @@ fn the_failing_leaf_and_its_path_can_be_read() {
     Errand::new().tick_observed(&mut Stage::new("a:F"), &mut failure);
     let node = |id: Option<u32>| Errand::DESCRIPTION.node(id?);
     let path: Vec<_> = std::iter::successors(node(failure.0), |below| node(below.parent)).collect();
-    assert_eq!(
-        path.iter().map(|node| node.label).collect::<Vec<_>>(),
-        ["Do", "fetch", "sequence"]
-    );
+    assert_eq!(path.iter().map(|node| node.label).collect::<Vec<_>>(), ["Do", "fetch", "sequence"]);
     assert_eq!(path[0].source, "Do('a')");
 }

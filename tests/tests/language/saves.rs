@@ -56,10 +56,7 @@ const THE_REST: [&str; 4] = ["R +l l x +y y e", "R +l l e", "S", "F +q q ~2"];
 #[test]
 fn saves_of_the_first_format_load_and_go_on_with_timers_counters_and_memory() {
     let (original, stage) = in_mid_run();
-    for mut tree in [
-        serde_json::from_str::<Journey>(JSON).unwrap(),
-        postcard::from_bytes(POSTCARD).unwrap(),
-    ] {
+    for mut tree in [serde_json::from_str::<Journey>(JSON).unwrap(), postcard::from_bytes(POSTCARD).unwrap()] {
         assert_eq!(tree, original);
         stage.clone().expect(&mut tree, &THE_REST);
         assert_eq!(tree.blackboard().legs, 5);
@@ -76,19 +73,14 @@ fn saves_are_written_as_the_fixtures_are() {
 #[test]
 fn a_save_loads_with_its_fields_in_another_order() {
     let sorted: serde_json::Value = serde_json::from_str(JSON).unwrap();
-    assert_eq!(
-        serde_json::from_value::<Journey>(sorted).unwrap(),
-        in_mid_run().0
-    );
+    assert_eq!(serde_json::from_value::<Journey>(sorted).unwrap(), in_mid_run().0);
 }
 
 #[test]
 fn a_save_of_an_unknown_format_is_an_error_that_says_so() {
     let mut save: serde_json::Value = serde_json::from_str(JSON).unwrap();
     save["format"] = 99.into();
-    let error = serde_json::from_value::<Journey>(save)
-        .unwrap_err()
-        .to_string();
+    let error = serde_json::from_value::<Journey>(save).unwrap_err().to_string();
     assert!(error.contains("format") && error.contains("99"), "{error}");
 }
 
@@ -137,9 +129,7 @@ fn restore_resumes_a_tree_that_was_not_edited() {
 #[test]
 fn restore_keeps_the_variables_of_an_edited_tree_and_restarts_it() {
     for outcome in restored::<Edited>() {
-        let Restored::Restarted(mut tree) = outcome else {
-            panic!("an edited tree cannot resume")
-        };
+        let Restored::Restarted(mut tree) = outcome else { panic!("an edited tree cannot resume") };
         assert_eq!(tree.status(), None);
         Stage::new("").expect(&mut tree, &["S ~north1"]);
     }
@@ -147,21 +137,14 @@ fn restore_keeps_the_variables_of_an_edited_tree_and_restarts_it() {
 
 #[test]
 fn restore_never_reads_one_variable_as_another() {
-    assert!(
-        restore::<OtherVariables, _>(&mut postcard::Deserializer::from_bytes(POSTCARD)).is_err()
-    );
+    assert!(restore::<OtherVariables, _>(&mut postcard::Deserializer::from_bytes(POSTCARD)).is_err());
 }
 
 #[test]
 fn the_blackboard_is_saved_alone_by_name() {
     let json = serde_json::to_string(in_mid_run().0.blackboard()).unwrap();
     assert_eq!(json, r#"{"name":"north","legs":1}"#);
-    assert_eq!(
-        serde_json::from_str::<EditedBlackboard>(&json)
-            .unwrap()
-            .legs,
-        1
-    );
+    assert_eq!(serde_json::from_str::<EditedBlackboard>(&json).unwrap().legs, 1);
 }
 
 #[test]

@@ -14,9 +14,7 @@ use crate::stage::{Do, Stage};
 include!(concat!(env!("OUT_DIR"), "/scale.rs"));
 
 fn on_a_small_stack(work: impl FnOnce() + Send + 'static) {
-    let thread = std::thread::Builder::new()
-        .stack_size(256 * 1024)
-        .spawn(work);
+    let thread = std::thread::Builder::new().stack_size(256 * 1024).spawn(work);
     thread.unwrap().join().unwrap();
 }
 

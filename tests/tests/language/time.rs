@@ -1,9 +1,7 @@
 use std::time::Duration;
 
 use bt_runtime::Status::{Failure, Running, Success};
-use bt_runtime::{
-    Clock, ClockShift, ManualClock, MonotonicClock, Status, Tree, Wake, behavior_tree,
-};
+use bt_runtime::{Clock, ClockShift, ManualClock, MonotonicClock, Status, Tree, Wake, behavior_tree};
 
 use crate::stage::{Do, Stage};
 
@@ -56,43 +54,23 @@ fn duration_literals_are_exact() {
 
     let mut spans = [Duration::ZERO; 8];
     Spans::new().tick(&mut spans);
-    let nanoseconds = [
-        7,
-        7_000,
-        250_000_000,
-        1_500_000_000,
-        100_000_000,
-        120_000_000_000,
-        5_400_000_000_000,
-        1_000_000_000,
-    ];
+    let nanoseconds =
+        [7, 7_000, 250_000_000, 1_500_000_000, 100_000_000, 120_000_000_000, 5_400_000_000_000, 1_000_000_000];
     assert_eq!(spans, nanoseconds.map(Duration::from_nanos));
 }
 
 #[test]
 fn a_timer_is_exact_to_the_nanosecond() {
     let almost = Duration::new(4, 999_999_999);
-    assert_eq!(
-        at(&mut Wait::new(), [secs(0), almost, secs(5)]),
-        [Running, Running, Success]
-    );
+    assert_eq!(at(&mut Wait::new(), [secs(0), almost, secs(5)]), [Running, Running, Success]);
 }
 
 #[test]
 fn a_clock_that_steps_back_only_delays_timers() {
     let times = [100, 0, 104, 105].map(secs);
-    assert_eq!(
-        at(&mut Wait::new(), times),
-        [Running, Running, Running, Success]
-    );
-    assert_eq!(
-        at(&mut Timeout::new(), times),
-        [Running, Running, Running, Failure]
-    );
-    assert_eq!(
-        at(&mut Cooldown::new(), times),
-        [Success, Failure, Failure, Success]
-    );
+    assert_eq!(at(&mut Wait::new(), times), [Running, Running, Running, Success]);
+    assert_eq!(at(&mut Timeout::new(), times), [Running, Running, Running, Failure]);
+    assert_eq!(at(&mut Cooldown::new(), times), [Success, Failure, Failure, Success]);
 }
 
 #[test]
@@ -156,29 +134,11 @@ fn a_tree_says_when_its_next_tick_can_matter() {
     assert_eq!(wake_after_a_tick!(success), Wake::Now);
     assert_eq!(wake_after_a_tick!(running), Wake::OnEvent);
     assert_eq!(wake_after_a_tick!(timeout(9s) { Do('a') }), Wake::Now);
-    assert_eq!(
-        wake_after_a_tick!(timeout(9s) { wait_until(false) }),
-        Wake::Now
-    );
-    assert_eq!(
-        wake_after_a_tick!(timeout(9s) { loop { success } }),
-        Wake::Now
-    );
-    assert_eq!(
-        wake_after_a_tick!(timeout(9s) { running }),
-        Wake::At(secs(9))
-    );
-    assert_eq!(
-        wake_after_a_tick!(parallel { wait(4s), wait(3s), success }),
-        Wake::At(secs(3))
-    );
-    assert_eq!(
-        wake_after_a_tick!(reactive sequence { wait(4s), Do('a') }),
-        Wake::At(secs(4))
-    );
-    assert_eq!(
-        wake_after_a_tick!(reactive sequence { Do('b'), wait(4s) }),
-        Wake::Now
-    );
+    assert_eq!(wake_after_a_tick!(timeout(9s) { wait_until(false) }), Wake::Now);
+    assert_eq!(wake_after_a_tick!(timeout(9s) { loop { success } }), Wake::Now);
+    assert_eq!(wake_after_a_tick!(timeout(9s) { running }), Wake::At(secs(9)));
+    assert_eq!(wake_after_a_tick!(parallel { wait(4s), wait(3s), success }), Wake::At(secs(3)));
+    assert_eq!(wake_after_a_tick!(reactive sequence { wait(4s), Do('a') }), Wake::At(secs(4)));
+    assert_eq!(wake_after_a_tick!(reactive sequence { Do('b'), wait(4s) }), Wake::Now);
     assert_eq!(wake_after_a_tick!(reactive if true { wait(4s) }), Wake::Now);
 }

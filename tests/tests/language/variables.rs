@@ -93,15 +93,9 @@ fn the_blackboard_is_read_and_written_from_outside_and_reset_restores_it() {
     let mut score = Score::new();
     score.tick();
     assert_eq!(score.blackboard().points, 110);
-    *score.blackboard_mut() = ScoreBlackboard {
-        points: 1,
-        names: vec!["Ada".into()],
-    };
+    *score.blackboard_mut() = ScoreBlackboard { points: 1, names: vec!["Ada".into()] };
     score.tick();
     assert_eq!(score.blackboard().points, 11);
     score.reset();
-    assert_eq!(
-        (score.blackboard().points, score.blackboard().names.len()),
-        (100, 0)
-    );
+    assert_eq!((score.blackboard().points, score.blackboard().names.len()), (100, 0));
 }

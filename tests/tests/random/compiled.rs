@@ -31,9 +31,7 @@ pub(crate) trait Compiled: Machine + Any {
 }
 
 /// The calls that no trait of the runtime offers for every tree.
-trait Inherent:
-    Tree<World> + Inspect + Describe + Clone + PartialEq + Serialize + DeserializeOwned + 'static
-{
+trait Inherent: Tree<World> + Inspect + Describe + Clone + PartialEq + Serialize + DeserializeOwned + 'static {
     fn variable(&mut self) -> &mut u32;
 
     fn offer(
@@ -102,10 +100,7 @@ mod trees {
     include!(concat!(env!("OUT_DIR"), "/trees.rs"));
 
     pub(crate) fn all() -> Vec<(Plan, Maker)> {
-        forest::grow(SEED, COUNT)
-            .into_iter()
-            .zip(makers())
-            .collect()
+        forest::grow(SEED, COUNT).into_iter().zip(makers()).collect()
     }
 
     /// Whether the trees are those that are known to cover the language.
@@ -181,8 +176,7 @@ struct Listing(Vec<Variable>);
 
 impl VariableVisitor for Listing {
     fn variable(&mut self, subtree: Option<u32>, name: &str, value: &impl Debug) {
-        self.0
-            .push((subtree.map(|id| id as usize), format!("{name}={value:?}")));
+        self.0.push((subtree.map(|id| id as usize), format!("{name}={value:?}")));
     }
 }
 
@@ -215,8 +209,6 @@ impl<T: Inherent> Compiled for Subject<T> {
     }
 
     fn equals(&self, other: &dyn Compiled) -> bool {
-        (other as &dyn Any)
-            .downcast_ref::<Self>()
-            .is_some_and(|other| self.0 == other.0)
+        (other as &dyn Any).downcast_ref::<Self>().is_some_and(|other| self.0 == other.0)
     }
 }

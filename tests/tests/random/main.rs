@@ -38,10 +38,7 @@ impl Pair<'_> {
 
     #[track_caller]
     fn require_of_reference(&mut self, frame: &play::Frame) {
-        self.place.same(
-            frame,
-            &self.reference_player.advance(&mut self.reference, None),
-        );
+        self.place.same(frame, &self.reference_player.advance(&mut self.reference, None));
     }
 }
 
@@ -50,11 +47,7 @@ fn each_step(worlds: u64, mut step: impl FnMut(&mut Pair<'_>)) {
     for (plan, make) in &compiled::all() {
         for seed in 0..worlds {
             let mut pair = Pair {
-                place: Place {
-                    plan,
-                    seed,
-                    step: 0,
-                },
+                place: Place { plan, seed, step: 0 },
                 make: *make,
                 tree: make(),
                 player: Player::new(plan, seed),

@@ -20,11 +20,7 @@ fn every_tree_does_what_the_reference_does() {
 fn every_start_has_one_end_and_no_leaf_is_ticked_twice_in_a_tick() {
     let mut open = BTreeSet::new();
     each_step(6, |pair| {
-        let step = if pair.place.step + 1 == STEPS {
-            Step::Halt
-        } else {
-            pair.player.next_step()
-        };
+        let step = if pair.place.step + 1 == STEPS { Step::Halt } else { pair.player.next_step() };
         let frame = pair.player.take(step, &mut *pair.tree, None);
         let mut ticked = BTreeSet::new();
         for &call in &frame.calls {
@@ -35,9 +31,7 @@ fn every_start_has_one_end_and_no_leaf_is_ticked_twice_in_a_tick() {
                 Call::Halt(id) => open.remove(&id),
                 _ => true,
             };
-            pair.place.require(is_lawful, || {
-                format!("{call:?} is out of turn in {frame:?}")
-            });
+            pair.place.require(is_lawful, || format!("{call:?} is out of turn in {frame:?}"));
         }
         if frame.status != Some(Running) {
             pair.place.same(&open, &BTreeSet::new());
@@ -50,24 +44,19 @@ fn a_reset_tree_equals_a_new_one_and_a_clone_equals_its_original() {
     each_step(2, |pair| {
         pair.advance();
         let mut copy = pair.tree.duplicate();
-        pair.place
-            .require(copy.equals(&*pair.tree), || "the clone differs".into());
+        pair.place.require(copy.equals(&*pair.tree), || "the clone differs".into());
         copy.reset(&mut crate::world::World::new(pair.place.plan, 0));
-        pair.place.require(copy.equals(&*(pair.make)()), || {
-            "the reset tree differs from a new one".into()
-        });
+        pair.place.require(copy.equals(&*(pair.make)()), || "the reset tree differs from a new one".into());
     });
 }
 
 /// The other tests prove little about nodes that never run.
 #[test]
 fn the_runs_reach_most_nodes_and_start_and_halt_every_kind() {
-    let (mut reached, mut started, mut halted) =
-        (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    let (mut reached, mut started, mut halted) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     each_step(WORLDS, |pair| {
         let (plan, mut reports) = (pair.place.plan, Reports::default());
-        pair.reference_player
-            .advance(&mut pair.reference, Some(&mut reports));
+        pair.reference_player.advance(&mut pair.reference, Some(&mut reports));
         for (id, report) in reports.0 {
             match report {
                 Report::Start if reached.insert((plan.name.clone(), id)) => {
@@ -78,10 +67,7 @@ fn the_runs_reach_most_nodes_and_start_and_halt_every_kind() {
             };
         }
     });
-    let nodes: usize = compiled::all()
-        .iter()
-        .map(|(plan, _)| plan.nodes.len())
-        .sum();
+    let nodes: usize = compiled::all().iter().map(|(plan, _)| plan.nodes.len()).sum();
     println!("reached {} of {nodes} nodes", reached.len());
     if ARE_THE_USUAL {
         assert!(reached.len() * 5 > nodes * 4);

@@ -17,18 +17,11 @@ pub(crate) struct Leaf {
 
 impl Leaf {
     pub(crate) fn new(Parts { id, argument }: Parts) -> Self {
-        Self {
-            id,
-            age: argument,
-            exclusive: false,
-        }
+        Self { id, age: argument, exclusive: false }
     }
 
     pub(crate) fn taking_over(self) -> Self {
-        Self {
-            exclusive: true,
-            ..self
-        }
+        Self { exclusive: true, ..self }
     }
 
     fn use_ports<'a>(&self, (world, a, b): &'a mut Ports<'_, '_, '_>) -> &'a mut World {
@@ -88,10 +81,7 @@ pub(crate) struct Nap {
 
 impl Nap {
     pub(crate) fn new(Parts { id, argument }: Parts) -> Self {
-        Self {
-            id,
-            until: HALF_SECOND * (argument % 6),
-        }
+        Self { id, until: HALF_SECOND * (argument % 6) }
     }
 }
 
@@ -179,11 +169,7 @@ impl<C: Surroundings, const KEEP: bool> Control<C> for Erratic<KEEP> {
             }
         }
         let world = ctx.world(id);
-        let status = if world.pick(id, 3) == 0 {
-            Status::Running
-        } else {
-            world.status(id)
-        };
+        let status = if world.pick(id, 3) == 0 { Status::Running } else { world.status(id) };
         world.calls.push(Call::Tick(id, status));
         status
     }
@@ -202,10 +188,7 @@ pub(crate) struct Patient {
 
 impl Patient {
     pub(crate) fn new(Parts { id, .. }: Parts) -> Self {
-        Self {
-            id,
-            until: Duration::ZERO,
-        }
+        Self { id, until: Duration::ZERO }
     }
 }
 
@@ -219,14 +202,10 @@ impl Control<World> for Patient {
         let finished = if world.now >= self.until {
             Some(Status::Failure)
         } else {
-            let mut results = (0..children.len())
-                .rev()
-                .map(|index| children.tick(index, world));
+            let mut results = (0..children.len()).rev().map(|index| children.tick(index, world));
             results.find(|&status| status != Status::Running)
         };
-        world
-            .calls
-            .extend(finished.map(|status| Call::Tick(self.id, status)));
+        world.calls.extend(finished.map(|status| Call::Tick(self.id, status)));
         finished.unwrap_or(Status::Running)
     }
 

@@ -95,11 +95,7 @@ pub(crate) struct Player {
 
 impl Player {
     pub(crate) fn new(plan: &Plan, seed: u64) -> Self {
-        Self {
-            world: World::new(plan, seed),
-            dice: Dice::new(seed, u64::MAX - 1),
-            has_events: plan.has_events(),
-        }
+        Self { world: World::new(plan, seed), dice: Dice::new(seed, u64::MAX - 1), has_events: plan.has_events() }
     }
 
     /// Moves the clock, now and then backwards, and draws what to do.
@@ -121,12 +117,7 @@ impl Player {
         }
     }
 
-    pub(crate) fn take(
-        &mut self,
-        step: Step,
-        machine: &mut dyn Machine,
-        reports: Option<&mut Reports>,
-    ) -> Frame {
+    pub(crate) fn take(&mut self, step: Step, machine: &mut dyn Machine, reports: Option<&mut Reports>) -> Frame {
         let world = &mut self.world;
         let mut answer = Answer::Nothing;
         match step {
@@ -140,11 +131,7 @@ impl Player {
         self.frame(step, answer, machine)
     }
 
-    pub(crate) fn advance(
-        &mut self,
-        machine: &mut dyn Machine,
-        reports: Option<&mut Reports>,
-    ) -> Frame {
+    pub(crate) fn advance(&mut self, machine: &mut dyn Machine, reports: Option<&mut Reports>) -> Frame {
         let step = self.next_step();
         self.take(step, machine, reports)
     }
@@ -174,18 +161,11 @@ impl Place<'_> {
     #[track_caller]
     pub(crate) fn require(self, holds: bool, what: impl FnOnce() -> String) {
         let Self { plan, seed, step } = self;
-        assert!(
-            holds,
-            "{}\nin world {seed}, at step {step}: {}",
-            forest::source(plan),
-            what()
-        );
+        assert!(holds, "{}\nin world {seed}, at step {step}: {}", forest::source(plan), what());
     }
 
     #[track_caller]
     pub(crate) fn same<T: PartialEq + Debug>(self, got: &T, expected: &T) {
-        self.require(got == expected, || {
-            format!("\n     got {got:?}\nexpected {expected:?}")
-        });
+        self.require(got == expected, || format!("\n     got {got:?}\nexpected {expected:?}"));
     }
 }

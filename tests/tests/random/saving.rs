@@ -11,15 +11,10 @@ fn save_and_load_at_every_step(format: Format) {
     each_step(2, |pair| {
         let bytes = pair.tree.save(format);
         let loaded = pair.tree.load(format, &bytes);
-        let is_equal = loaded
-            .as_ref()
-            .is_ok_and(|loaded| loaded.equals(&*pair.tree));
+        let is_equal = loaded.as_ref().is_ok_and(|loaded| loaded.equals(&*pair.tree));
         pair.place.require(is_equal, || {
             let save = String::from_utf8(pair.tree.save(Format::Json)).unwrap();
-            format!(
-                "{save} loads as {:?}",
-                loaded.as_ref().map(|_| "another tree")
-            )
+            format!("{save} loads as {:?}", loaded.as_ref().map(|_| "another tree"))
         });
         pair.tree = loaded.unwrap();
         // The reference is never saved, so a `start` that loading caused would show here.
@@ -46,8 +41,7 @@ fn a_truncated_save_is_an_error() {
             let bytes = pair.tree.save(format);
             for len in [dice.index(bytes.len()), bytes.len() - 1] {
                 let is_refused = pair.tree.load(format, &bytes[..len]).is_err();
-                pair.place
-                    .require(is_refused, || format!("{len} bytes of {format:?} loaded"));
+                pair.place.require(is_refused, || format!("{len} bytes of {format:?} loaded"));
             }
         }
     });
@@ -61,10 +55,7 @@ fn require_error_or_safe_state(pair: &Pair<'_>, format: Format, bytes: &[u8]) ->
             return false;
         };
         assert!(tree.running().iter().all(|&id| id < plan.nodes.len()));
-        assert!(
-            tree.load(format, &tree.save(format))
-                .is_ok_and(|again| again.equals(&*tree))
-        );
+        assert!(tree.load(format, &tree.save(format)).is_ok_and(|again| again.equals(&*tree)));
         let mut player = Player::new(plan, pair.place.step as u64);
         for step in 0..6 {
             tree.wake();
@@ -85,8 +76,9 @@ fn require_error_or_safe_state(pair: &Pair<'_>, format: Format, bytes: &[u8]) ->
 
 fn pointers(value: &Value, at: String, found: &mut Vec<String>) {
     match value {
-        Value::Array(items) => (items.iter().enumerate())
-            .for_each(|(index, item)| pointers(item, format!("{at}/{index}"), found)),
+        Value::Array(items) => {
+            (items.iter().enumerate()).for_each(|(index, item)| pointers(item, format!("{at}/{index}"), found))
+        }
         Value::Object(fields) => {
             (fields.iter()).for_each(|(name, field)| pointers(field, format!("{at}/{name}"), found))
         }
@@ -128,15 +120,7 @@ fn alter(save: &mut Value, earlier: &Value, dice: &mut Dice) {
                 _ => items.swap(one, other),
             }
         }
-        _ => {
-            *value = dice.pick(&[
-                Value::Null,
-                json!(1),
-                json!([]),
-                json!("Running"),
-                json!("Success"),
-            ])
-        }
+        _ => *value = dice.pick(&[Value::Null, json!(1), json!([]), json!("Running"), json!("Success")]),
     }
 }
 
@@ -149,26 +133,14 @@ fn an_altered_save_is_an_error_or_a_safe_state() {
         let json: Value = serde_json::from_slice(&pair.tree.save(Format::Json)).unwrap();
         let mut altered = json.clone();
         alter(&mut altered, &earlier, &mut dice);
-        let loaded =
-            require_error_or_safe_state(pair, Format::Json, altered.to_string().as_bytes());
+        let loaded = require_error_or_safe_state(pair, Format::Json, altered.to_string().as_bytes());
         refused_and_loaded[usize::from(loaded)] += 1;
 
         let mut bytes = pair.tree.save(Format::Postcard);
         let at = dice.index(bytes.len());
-        bytes[at] = dice.pick(&[
-            0,
-            1,
-            2,
-            127,
-            255,
-            bytes[at].wrapping_add(1),
-            bytes[at].wrapping_sub(1),
-        ]);
+        bytes[at] = dice.pick(&[0, 1, 2, 127, 255, bytes[at].wrapping_add(1), bytes[at].wrapping_sub(1)]);
         require_error_or_safe_state(pair, Format::Postcard, &bytes);
         earlier = json;
     });
-    assert!(
-        refused_and_loaded.iter().all(|&count| count > 20),
-        "{refused_and_loaded:?}"
-    );
+    assert!(refused_and_loaded.iter().all(|&count| count > 20), "{refused_and_loaded:?}");
 }

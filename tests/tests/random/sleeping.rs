@@ -20,8 +20,7 @@ fn skipping_needless_ticks_changes_nothing_that_leaves_see() {
         let step = pair.player.next_step();
         let frame = if step == Step::Tick && !pair.tree.wake().is_due(pair.player.world.now) {
             skipped += 1;
-            pair.player
-                .frame(step, Answer::Status(Status::Running), &*pair.tree)
+            pair.player.frame(step, Answer::Status(Status::Running), &*pair.tree)
         } else {
             pair.player.take(step, &mut *pair.tree, None)
         };
@@ -34,8 +33,7 @@ fn skipping_needless_ticks_changes_nothing_that_leaves_see() {
 fn moving_to_another_clock_at_every_step_changes_nothing() {
     each_step(4, |pair| {
         let now = Duration::from_millis([100_000, 7_000_123, 5_000][pair.place.step % 3] + 60_000);
-        pair.tree
-            .shift_clock(ClockShift::new(pair.player.world.now, now));
+        pair.tree.shift_clock(ClockShift::new(pair.player.world.now, now));
         pair.player.world.now = now;
         pair.advance();
     });

@@ -61,9 +61,7 @@ impl World {
 
     pub(crate) fn script(&mut self, id: usize) -> &mut Dice {
         let seed = self.seed;
-        self.scripts
-            .entry(id)
-            .or_insert_with(|| Dice::new(seed, id as u64))
+        self.scripts.entry(id).or_insert_with(|| Dice::new(seed, id as u64))
     }
 
     /// An altered save can hold any id.
@@ -74,17 +72,9 @@ impl World {
     pub(crate) fn status(&mut self, id: usize) -> Status {
         let odds = self.odds(id);
         // In every other world leaves are hasty, so that runs get far into big trees.
-        let running = (odds.min(1000 - odds) * 3).min(if self.seed.is_multiple_of(2) {
-            450
-        } else {
-            120
-        });
+        let running = (odds.min(1000 - odds) * 3).min(if self.seed.is_multiple_of(2) { 450 } else { 120 });
         let script = self.script(id);
-        if script.below(1000) < running {
-            Status::Running
-        } else {
-            (script.below(1000) < odds).into()
-        }
+        if script.below(1000) < running { Status::Running } else { (script.below(1000) < odds).into() }
     }
 
     pub(crate) fn saw(&mut self, id: usize, value: u32) -> u32 {

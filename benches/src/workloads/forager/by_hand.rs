@@ -44,11 +44,7 @@ impl HandForager {
         }
         match self.phase {
             Phase::Idle if self.stock >= 8 => {
-                let task = if camp.three_in_four() {
-                    Task(2, 2)
-                } else {
-                    Task(3, 4)
-                };
+                let task = if camp.three_in_four() { Task(2, 2) } else { Task(3, 4) };
                 self.begin(Phase::Sell, task, camp);
             }
             Phase::Idle => {

@@ -84,10 +84,7 @@ impl Camp {
 
 impl Context for Camp {
     fn new(agent: usize) -> Self {
-        Self {
-            ledger: Ledger::new(agent),
-            now: Duration::ZERO,
-        }
+        Self { ledger: Ledger::new(agent), now: Duration::ZERO }
     }
 
     #[inline]
@@ -127,10 +124,7 @@ struct Recover {
 impl Recover {
     #[inline]
     fn new(repairs: u8) -> Self {
-        Self {
-            repairs,
-            repairing: false,
-        }
+        Self { repairs, repairing: false }
     }
 
     #[inline]
@@ -138,10 +132,7 @@ impl Recover {
         loop {
             match (self.repairing, tick_child(self.repairing.into())) {
                 (false, Status::Failure) if self.repairs > 0 => {
-                    *self = Self {
-                        repairs: self.repairs - 1,
-                        repairing: true,
-                    }
+                    *self = Self { repairs: self.repairs - 1, repairing: true }
                 }
                 (true, Status::Success) => self.repairing = false,
                 (_, status) => return status,

@@ -8,9 +8,7 @@ use bt_runtime::Status::{self, Failure, Running, Success};
 
 use super::{CALM, Camp, LIE_LOW, PACK, PATIENCE, Recover, Task};
 use crate::bonsai::{Step, work};
-use crate::boxed::{
-    Boxed, Node, cooldown, instant, leaf, reactive_selector, selector, sequence, timeout, wait,
-};
+use crate::boxed::{Boxed, Node, cooldown, instant, leaf, reactive_selector, selector, sequence, timeout, wait};
 
 #[derive(Default)]
 pub(super) struct Variables {
@@ -26,9 +24,7 @@ struct RecoverNode {
 
 impl Node<Camp, Variables> for RecoverNode {
     fn tick(&mut self, camp: &mut Camp, variables: &mut Variables) -> Status {
-        let status = self
-            .state
-            .drive(|index| self.children[index].tick(camp, variables));
+        let status = self.state.drive(|index| self.children[index].tick(camp, variables));
         if status != Running {
             self.state = Recover::new(2);
         }
@@ -58,28 +54,15 @@ pub(super) fn boxed() -> Boxed<Camp, Variables> {
         assign(|_, variables| variables.found = variables.effort),
         wait(PACK),
     ]);
-    let recover = RecoverNode {
-        children: [timeout(PATIENCE, harvest), task(4, 2)],
-        state: Recover::new(2),
-    };
+    let recover = RecoverNode { children: [timeout(PATIENCE, harvest), task(4, 2)], state: Recover::new(2) };
     reactive_selector([
-        cooldown(
-            CALM,
-            sequence([
-                instant(|camp: &mut Camp, _| camp.in_danger()),
-                task(1, 2),
-                wait(LIE_LOW),
-            ]),
-        ),
+        cooldown(CALM, sequence([instant(|camp: &mut Camp, _| camp.in_danger()), task(1, 2), wait(LIE_LOW)])),
         sequence([
             instant(|_, variables: &mut Variables| variables.stock >= 8),
             selector([sequence([likely(), task(2, 2)]), task(3, 4)]),
             assign(|_, variables| variables.stock = 0),
         ]),
-        sequence([
-            Box::new(recover),
-            assign(|_, variables| variables.stock += variables.found),
-        ]),
+        sequence([Box::new(recover), assign(|_, variables| variables.stock += variables.found)]),
     ])
 }
 
@@ -118,25 +101,13 @@ pub(super) fn bonsai() -> Behavior<Deed> {
     let timed = Race(vec![Do(Deed::WatchClock), harvest]);
     let first_try = Sequence(vec![Do(Deed::BeginHarvest), timed.clone()]);
     let later_try = Sequence(vec![task(4, 2), Do(Deed::BeginHarvest), timed]);
-    let haggle = If(
-        Box::new(Do(Deed::Likely)),
-        Box::new(task(2, 2)),
-        Box::new(task(3, 4)),
-    );
+    let haggle = If(Box::new(Do(Deed::Likely)), Box::new(task(2, 2)), Box::new(task(3, 4)));
     let work = Select(vec![
         Sequence(vec![Do(Deed::HasStock), haggle, Do(Deed::Sold)]),
-        Sequence(vec![
-            Select(vec![first_try, later_try.clone(), later_try]),
-            Do(Deed::Store),
-        ]),
+        Sequence(vec![Select(vec![first_try, later_try.clone(), later_try]), Do(Deed::Store)]),
     ]);
     Select(vec![
-        Sequence(vec![
-            Do(Deed::MustHide),
-            task(1, 2),
-            Do(Deed::Wait(LIE_LOW)),
-            Do(Deed::Calm),
-        ]),
+        Sequence(vec![Do(Deed::MustHide), task(1, 2), Do(Deed::Wait(LIE_LOW)), Do(Deed::Calm)]),
         Race(vec![Do(Deed::WatchDanger), work]),
     ])
 }

@@ -1,10 +1,7 @@
 //! The guard in four bytes. It relies on what a macro cannot know: that no leaf here fails, that
 //! a `Task` never ends on its first tick, and that conditions have no effects.
 
-#![expect(
-    clippy::inline_always,
-    reason = "one function with no calls is its fastest form"
-)]
+#![expect(clippy::inline_always, reason = "one function with no calls is its fastest form")]
 
 use bt_runtime::Action;
 use bt_runtime::Status::{self, Running, Success};

@@ -48,22 +48,14 @@ pub(super) fn contestants() -> Vec<Contestant> {
 pub(super) fn on_all_cores() -> Vec<Contestant> {
     let mut list = contestants();
     list.truncate(2);
-    list.push(Contestant::parallel(
-        "macro, rayon",
-        Guard::new,
-        Guard::tick,
-    ));
+    list.push(Contestant::parallel("macro, rayon", Guard::new, Guard::tick));
     list
 }
 
 pub(super) fn observed() -> Vec<Contestant> {
     let mut list = contestants();
     list.truncate(2);
-    list.push(Contestant::new(
-        "macro, observed",
-        Guard::new,
-        |guard, npc| guard.tick_observed(npc, &mut Listener),
-    ));
+    list.push(Contestant::new("macro, observed", Guard::new, |guard, npc| guard.tick_observed(npc, &mut Listener)));
     list
 }
 
@@ -114,11 +106,7 @@ impl Npc {
 
 impl Context for Npc {
     fn new(agent: usize) -> Self {
-        Self {
-            ledger: Ledger::new(agent),
-            senses: 0,
-            position: 0,
-        }
+        Self { ledger: Ledger::new(agent), senses: 0, position: 0 }
     }
 
     #[inline]
@@ -143,11 +131,7 @@ impl Action<Npc> for Walk {
     fn tick(&mut self, npc: &mut Npc) -> Status {
         npc.position += (self.0 - npc.position).signum();
         npc.ledger.record(npc.position.cast_unsigned());
-        if npc.position == self.0 {
-            Status::Success
-        } else {
-            Status::Running
-        }
+        if npc.position == self.0 { Status::Success } else { Status::Running }
     }
 
     #[inline]

@@ -6,8 +6,7 @@ use bt_runtime::{Action, Status};
 use super::{Npc, Task, Walk};
 use crate::bonsai::{Step, work};
 use crate::boxed::{
-    Boxed, instant, invert, leaf, parallel, reactive_selector, reactive_sequence, retry, selector,
-    sequence,
+    Boxed, instant, invert, leaf, parallel, reactive_selector, reactive_sequence, retry, selector, sequence,
 };
 
 pub(super) fn boxed() -> Boxed<Npc> {
@@ -24,18 +23,9 @@ pub(super) fn boxed() -> Boxed<Npc> {
         }),
     ]);
     reactive_selector([
-        sequence([
-            instant(|npc: &mut Npc, ()| npc.is_hurt()),
-            walk(0),
-            task(1, 3),
-        ]),
+        sequence([instant(|npc: &mut Npc, ()| npc.is_hurt()), walk(0), task(1, 3)]),
         reactive_sequence([instant(|npc: &mut Npc, ()| npc.sees_enemy()), attack]),
-        sequence([
-            walk(4),
-            selector([invert(lucky()), task(6, 2)]),
-            walk(-4),
-            task(7, 2),
-        ]),
+        sequence([walk(4), selector([invert(lucky()), task(6, 2)]), walk(-4), task(7, 2)]),
     ])
 }
 
@@ -98,10 +88,7 @@ impl Step<Npc> for Deed {
             Self::IsHurt => npc.is_hurt().into(),
             Self::IsLucky => npc.is_lucky().into(),
             Self::WatchFight if npc.is_hurt() || !npc.sees_enemy() => {
-                *board = Blackboard {
-                    interrupted: npc.is_hurt(),
-                    ..Blackboard::default()
-                };
+                *board = Blackboard { interrupted: npc.is_hurt(), ..Blackboard::default() };
                 board.interrupted.into()
             }
             Self::WatchFight => {
@@ -112,10 +99,7 @@ impl Step<Npc> for Deed {
                 if std::mem::take(&mut board.fought) || !(npc.is_hurt() || npc.sees_enemy()) {
                     return Status::Running;
                 }
-                *board = Blackboard {
-                    interrupted: true,
-                    ..Blackboard::default()
-                };
+                *board = Blackboard { interrupted: true, ..Blackboard::default() };
                 Status::Success
             }
             Self::Walk(goal) => Walk(goal).tick(npc),
@@ -128,11 +112,7 @@ impl Step<Npc> for Deed {
             Self::SideTask(task) => work(task, &mut board.side_left, npc),
             Self::Pause => {
                 board.paused = !board.paused;
-                if board.paused {
-                    Status::Running
-                } else {
-                    Status::Success
-                }
+                if board.paused { Status::Running } else { Status::Success }
             }
             Self::Cheer => {
                 npc.ledger.record(5);

@@ -12,9 +12,7 @@ use crate::limits::MAX_INLINED_BYTES;
 use crate::model::text::join;
 use crate::model::{node, variables_of};
 use crate::suggest::did_you_mean;
-use crate::{
-    Comparison, Expr, Kind, Node, Pattern, Report, Span, SubtreeUse, Tree, Variable, Word,
-};
+use crate::{Comparison, Expr, Kind, Node, Pattern, Report, Span, SubtreeUse, Tree, Variable, Word};
 
 /// About what a node or a variable takes, beside its text.
 const ITEM_BYTES: usize = 256;
@@ -50,17 +48,8 @@ struct Flattening<'a, 'b> {
 
 impl<'a> Inliner<'a> {
     pub(super) fn new(trees: &'a [Tree]) -> Self {
-        let by_name = trees
-            .iter()
-            .enumerate()
-            .map(|(index, tree)| (tree.name.as_str(), index))
-            .collect();
-        Self {
-            trees,
-            by_name,
-            visited: vec![false; trees.len()],
-            bytes_left: MAX_INLINED_BYTES,
-        }
+        let by_name = trees.iter().enumerate().map(|(index, tree)| (tree.name.as_str(), index)).collect();
+        Self { trees, by_name, visited: vec![false; trees.len()], bytes_left: MAX_INLINED_BYTES }
     }
 
     pub(super) fn index_of(&self, name: &str) -> Option<usize> {
@@ -77,12 +66,7 @@ impl<'a> Inliner<'a> {
         let mut flattening = Flattening {
             inliner: self,
             report,
-            scopes: vec![Scope {
-                tree: index,
-                prefix: String::new(),
-                shares_variables: false,
-                names: HashMap::new(),
-            }],
+            scopes: vec![Scope { tree: index, prefix: String::new(), shares_variables: false, names: HashMap::new() }],
             variables: Vec::new(),
             taken: HashMap::new(),
             uses: HashMap::new(),
@@ -94,12 +78,7 @@ impl<'a> Inliner<'a> {
         if flattening.is_refused {
             root = node(Kind::Invalid, &tree.span, vec![]);
         }
-        Tree {
-            name: tree.name.clone(),
-            span: tree.span.clone(),
-            variables: flattening.variables,
-            root,
-        }
+        Tree { name: tree.name.clone(), span: tree.span.clone(), variables: flattening.variables, root }
     }
 }
 
@@ -132,29 +111,14 @@ impl<'a> Flattening<'a, '_> {
     }
 
     fn begin(&mut self, original: &'a Node, depth: usize) -> Pending<'a> {
-        let Node {
-            name,
-            span,
-            source,
-            kind,
-            children,
-        } = original;
+        let Node { name, span, source, kind, children } = original;
         self.nodes += 1;
         if depth >= MAX_DEPTH {
-            self.refuse(
-                span,
-                &format!("is nested too deep: the limit is {MAX_DEPTH}"),
-            );
+            self.refuse(span, &format!("is nested too deep: the limit is {MAX_DEPTH}"));
         } else if self.nodes > MAX_NODES {
-            self.refuse(
-                span,
-                &format!("has too many nodes: the limit is {MAX_NODES}"),
-            );
+            self.refuse(span, &format!("has too many nodes: the limit is {MAX_NODES}"));
         }
-        self.spend(
-            span,
-            2 * source.len() + name.as_ref().map_or(0, |name| name.text.len()),
-        );
+        self.spend(span, 2 * source.len() + name.as_ref().map_or(0, |name| name.text.len()));
         let mut copy = Node {
             name: name.clone(),
             span: span.clone(),
@@ -164,22 +128,11 @@ impl<'a> Flattening<'a, '_> {
         };
         if let Kind::Subtree(used) = kind {
             let Some(tree) = self.enter(used) else {
-                return Pending {
-                    copy,
-                    children: [].iter(),
-                    used: None,
-                };
+                return Pending { copy, children: [].iter(), used: None };
             };
             copy.kind = Kind::List(Goal::All, Order::Plain);
-            copy.name.get_or_insert_with(|| Name {
-                text: tree.name.clone(),
-                span: used.tree.span.clone(),
-            });
-            return Pending {
-                copy,
-                children: std::slice::from_ref(&tree.root).iter(),
-                used: Some(used),
-            };
+            copy.name.get_or_insert_with(|| Name { text: tree.name.clone(), span: used.tree.span.clone() });
+            return Pending { copy, children: std::slice::from_ref(&tree.root).iter(), used: Some(used) };
         }
         copy.kind = self.without_match(kind);
         variables_of(&mut copy.kind, &mut |name| {
@@ -189,20 +142,11 @@ impl<'a> Flattening<'a, '_> {
                 name.text.clone_from(&self.variables[index].name.text);
             }
         });
-        Pending {
-            copy,
-            children: children.iter(),
-            used: None,
-        }
+        Pending { copy, children: children.iter(), used: None }
     }
 
     fn without_match(&mut self, kind: &Kind) -> Kind {
-        let Kind::Match {
-            reactive,
-            value,
-            patterns,
-        } = kind
-        else {
+        let Kind::Match { reactive, value, patterns } = kind else {
             return kind.clone();
         };
         let subject_bytes = value.to_string().len();
@@ -217,22 +161,11 @@ impl<'a> Flattening<'a, '_> {
                 if self.is_refused {
                     return Kind::Invalid;
                 }
-                tests.push(Expr::Compare(
-                    Box::new(value.clone()),
-                    Comparison::Equal,
-                    Box::new(case.clone()),
-                ));
+                tests.push(Expr::Compare(Box::new(value.clone()), Comparison::Equal, Box::new(case.clone())));
             }
-            conditions.extend(if tests.len() == 1 {
-                tests.pop()
-            } else {
-                Some(Expr::Any(tests))
-            });
+            conditions.extend(if tests.len() == 1 { tests.pop() } else { Some(Expr::Any(tests)) });
         }
-        Kind::If {
-            reactive: *reactive,
-            conditions,
-        }
+        Kind::If { reactive: *reactive, conditions }
     }
 
     fn enter(&mut self, used: &SubtreeUse) -> Option<&'a Tree> {
@@ -243,32 +176,21 @@ impl<'a> Flattening<'a, '_> {
         };
         let tree = &trees[index];
         if let Some(start) = self.scopes.iter().position(|scope| scope.tree == index) {
-            let cycle = join(
-                self.scopes[start..]
-                    .iter()
-                    .map(|scope| &trees[scope.tree].name),
-                " -> ",
-            );
+            let cycle = join(self.scopes[start..].iter().map(|scope| &trees[scope.tree].name), " -> ");
             let message = format!("trees use each other in a cycle: {cycle} -> {}", tree.name);
             self.report.error(used.tree.span.clone(), message);
             self.is_refused = true;
             return None;
         }
         if matches!(tree.root.kind, Kind::Events(_)) {
-            let message = format!(
-                "`{}` has events, which only the outermost tree receives: move them there",
-                tree.name
-            );
+            let message =
+                format!("`{}` has events, which only the outermost tree receives: move them there", tree.name);
             self.report.error(used.tree.span.clone(), message);
             return None;
         }
         let count = self.uses.entry(index).or_default();
         *count += 1;
-        let prefix = if *count == 1 {
-            format!("{}/", tree.name)
-        } else {
-            format!("{}#{count}/", tree.name)
-        };
+        let prefix = if *count == 1 { format!("{}/", tree.name) } else { format!("{}#{count}/", tree.name) };
         let mut names = HashMap::new();
         for setting in &used.settings {
             let variable = match &setting.value {
@@ -288,12 +210,7 @@ impl<'a> Flattening<'a, '_> {
             };
             names.insert(setting.key.text.clone(), (variable, false));
         }
-        self.scopes.push(Scope {
-            tree: index,
-            prefix,
-            shares_variables: used.shares_variables,
-            names,
-        });
+        self.scopes.push(Scope { tree: index, prefix, shares_variables: used.shares_variables, names });
         self.declare(index);
         Some(tree)
     }
@@ -303,49 +220,25 @@ impl<'a> Flattening<'a, '_> {
             return;
         };
         for key in used.settings.iter().map(|setting| &setting.key) {
-            if scope
-                .names
-                .get(&key.text)
-                .is_some_and(|(_, is_mentioned)| !is_mentioned)
-            {
-                let mentioned = scope
-                    .names
-                    .iter()
-                    .filter(|(_, (_, is_mentioned))| *is_mentioned);
-                let help = did_you_mean(
-                    &key.text,
-                    mentioned.map(|(name, _)| name.as_str()),
-                    self.report,
-                );
-                let message = format!(
-                    "`{}` never uses `{key}`{}",
-                    used.tree,
-                    help.unwrap_or_default()
-                );
+            if scope.names.get(&key.text).is_some_and(|(_, is_mentioned)| !is_mentioned) {
+                let mentioned = scope.names.iter().filter(|(_, (_, is_mentioned))| *is_mentioned);
+                let help = did_you_mean(&key.text, mentioned.map(|(name, _)| name.as_str()), self.report);
+                let message = format!("`{}` never uses `{key}`{}", used.tree, help.unwrap_or_default());
                 self.report.warning(key.span.clone(), message);
             }
         }
     }
 
     fn spend(&mut self, span: &Span, text_bytes: usize) {
-        self.inliner.bytes_left = self
-            .inliner
-            .bytes_left
-            .saturating_sub(ITEM_BYTES + text_bytes);
+        self.inliner.bytes_left = self.inliner.bytes_left.saturating_sub(ITEM_BYTES + text_bytes);
         if self.inliner.bytes_left == 0 {
-            self.refuse(
-                span,
-                &format!("is too large: the limit is {} MiB", MAX_INLINED_BYTES >> 20),
-            );
+            self.refuse(span, &format!("is too large: the limit is {} MiB", MAX_INLINED_BYTES >> 20));
         }
     }
 
     fn refuse(&mut self, span: &Span, fault: &str) {
         if !std::mem::replace(&mut self.is_refused, true) {
-            self.report.error(
-                span.clone(),
-                format!("with its subtrees in place, this tree {fault}"),
-            );
+            self.report.error(span.clone(), format!("with its subtrees in place, this tree {fault}"));
         }
     }
 }

@@ -8,10 +8,7 @@ impl Flattening<'_, '_> {
     pub(super) fn declare(&mut self, tree: usize) {
         self.inliner.visited[tree] = true;
         for declared in &self.inliner.trees[tree].variables {
-            let default_bytes = declared
-                .default
-                .as_ref()
-                .map_or(0, |default| 32 * default.to_string().len());
+            let default_bytes = declared.default.as_ref().map_or(0, |default| 32 * default.to_string().len());
             self.spend(&declared.name.span, default_bytes);
             if self.is_refused {
                 return;
@@ -51,26 +48,17 @@ impl Flattening<'_, '_> {
         }
         let index = match self.scopes[owner].names.get(text) {
             Some(&(index, _)) => index,
-            None => self.add(
-                &self.scopes[owner].prefix.clone(),
-                &Word::new(text, &name.span),
-            ),
+            None => self.add(&self.scopes[owner].prefix.clone(), &Word::new(text, &name.span)),
         };
         for scope in [owner, innermost] {
-            self.scopes[scope]
-                .names
-                .insert(text.to_owned(), (index, true));
+            self.scopes[scope].names.insert(text.to_owned(), (index, true));
         }
         index
     }
 
     pub(super) fn add(&mut self, prefix: &str, written: &Word) -> usize {
         self.spend(&written.span, 4 * (prefix.len() + written.text.len()));
-        let mut name = if self.is_refused {
-            String::new()
-        } else {
-            format!("{prefix}{written}")
-        };
+        let mut name = if self.is_refused { String::new() } else { format!("{prefix}{written}") };
         // A file may itself call a variable `Plan/goal`.
         while let Some(copies) = self.taken.get_mut(&name) {
             *copies += 1;
@@ -78,10 +66,7 @@ impl Flattening<'_, '_> {
         }
         self.taken.insert(name.clone(), 1);
         let variable = Variable::new(Word::new(name, &written.span), Origin::Used);
-        self.variables.push(Variable {
-            written: written.text.clone(),
-            ..variable
-        });
+        self.variables.push(Variable { written: written.text.clone(), ..variable });
         self.variables.len() - 1
     }
 }

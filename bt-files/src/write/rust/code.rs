@@ -30,9 +30,7 @@ pub(super) fn literal(value: &Value, ty: &Type) -> String {
         (Type::Optional(inner), _) => format!("Some({})", literal(value, inner)),
         (Type::Vector, Ok(Value::List(axes))) => format!("[{}]", items(&axes, &Type::Number)),
         (Type::List(item), Ok(Value::List(all))) => format!("vec![{}]", items(&all, item)),
-        (Type::Boolean | Type::Integer | Type::Number | Type::Duration, Ok(value)) => {
-            value.to_string()
-        }
+        (Type::Boolean | Type::Integer | Type::Number | Type::Duration, Ok(value)) => value.to_string(),
         (Type::Other(name), _) if !name.is_empty() => format!("{:?}.parse().unwrap()", text(value)),
         (Type::String | Type::Choice(_) | Type::Other(_), _) => {
             format!("String::from({:?})", text(value))
@@ -43,22 +41,15 @@ pub(super) fn literal(value: &Value, ty: &Type) -> String {
 
 /// Without the brackets that a cast or a dereference needs only as an operand.
 pub(super) fn bare(expr: &str) -> &str {
-    let Some(inner) = expr
-        .strip_prefix('(')
-        .and_then(|rest| rest.strip_suffix(')'))
-    else {
+    let Some(inner) = expr.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) else {
         return expr;
     };
-    let is_one_operand = inner
-        .chars()
-        .all(|c| unicode_ident::is_xid_continue(c) || "(*) ".contains(c));
+    let is_one_operand = inner.chars().all(|c| unicode_ident::is_xid_continue(c) || "(*) ".contains(c));
     if is_one_operand { inner } else { expr }
 }
 
 fn text(value: &Value) -> String {
-    value
-        .as_text()
-        .map_or_else(|| crate::write::json::compact(value), str::to_owned)
+    value.as_text().map_or_else(|| crate::write::json::compact(value), str::to_owned)
 }
 
 /// Writes expressions under one event, or under none.
@@ -90,14 +81,10 @@ impl<'a> Code<'a> {
         match (expr, self.place(expr), ty) {
             (Expr::Constant(value, _), ..) => literal(value, ty),
             (_, None, _) => self.test(expr),
-            (_, Some((_, place)), Type::Optional(inner))
-                if !matches!(place.ty, Type::Optional(_)) =>
-            {
+            (_, Some((_, place)), Type::Optional(inner)) if !matches!(place.ty, Type::Optional(_)) => {
                 format!("Some({})", bare(&self.value(expr, inner, range)))
             }
-            (_, Some(_), Type::Integer | Type::Number) => {
-                self.cast(expr, &self.plan.rust_type(ty, range))
-            }
+            (_, Some(_), Type::Integer | Type::Number) => self.cast(expr, &self.plan.rust_type(ty, range)),
             (_, Some((name, _)), Type::Boolean | Type::Duration | Type::Vector) => name,
             (_, Some((name, _)), _) => format!("{name}.clone()"),
         }
@@ -128,14 +115,8 @@ impl<'a> Code<'a> {
             return self.value(expr, &Type::Duration, None);
         };
         let number = self.cast(number, "f64");
-        let per_second = if *scale == Scale::Seconds {
-            ""
-        } else {
-            " / 1000.0"
-        };
-        let time = format!(
-            "{DURATION}::try_from_secs_f64({number}.max(0.0){per_second}).unwrap_or({DURATION}::MAX)"
-        );
+        let per_second = if *scale == Scale::Seconds { "" } else { " / 1000.0" };
+        let time = format!("{DURATION}::try_from_secs_f64({number}.max(0.0){per_second}).unwrap_or({DURATION}::MAX)");
         if *scale == Scale::MillisecondsOrForever {
             format!("if {number} <= 0.0 {{ {DURATION}::MAX }} else {{ {time} }}")
         } else {
@@ -167,16 +148,12 @@ impl<'a> Code<'a> {
                     (Comparison::Contains, ty) => {
                         format!("{name}.contains(&{})", self.value(right, ty, None))
                     }
-                    (_, ty) => format!(
-                        "{name} {} {}",
-                        word_for(&COMPARISONS, how),
-                        self.compared(right, ty, place.range)
-                    ),
+                    (_, ty) => {
+                        format!("{name} {} {}", word_for(&COMPARISONS, how), self.compared(right, ty, place.range))
+                    }
                 }
             }
-            _ => self
-                .place(expr)
-                .map_or_else(|| expr.to_string(), |(name, _)| name),
+            _ => self.place(expr).map_or_else(|| expr.to_string(), |(name, _)| name),
         }
     }
 
@@ -185,15 +162,9 @@ impl<'a> Code<'a> {
         match (expr, self.place(expr), ty) {
             (_, Some((name, place)), _) if place.ty == *ty && place.range == range => name,
             (Expr::Constant(value, _), _, Type::Other(name)) if !name.is_empty() => {
-                format!(
-                    "{:?}.parse::<{}>().unwrap()",
-                    text(value),
-                    self.plan.others[name]
-                )
+                format!("{:?}.parse::<{}>().unwrap()", text(value), self.plan.others[name])
             }
-            (Expr::Constant(value, _), _, Type::List(_))
-                if value.as_list().is_some_and(|items| items.is_empty()) =>
-            {
+            (Expr::Constant(value, _), _, Type::List(_)) if value.as_list().is_some_and(|items| items.is_empty()) => {
                 format!("<{}>::new()", self.plan.rust_type(ty, range))
             }
             _ => self.value(expr, ty, range),
@@ -222,20 +193,14 @@ impl<'a> Code<'a> {
         let mut arguments = String::new();
         for piece in pieces {
             if let Some((name, place)) = self.place(piece) {
-                let is_plain = matches!(
-                    place.ty,
-                    Type::Boolean | Type::Integer | Type::Number | Type::String
-                );
+                let is_plain = matches!(place.ty, Type::Boolean | Type::Integer | Type::Number | Type::String);
                 format.push_str(if is_plain { "{}" } else { "{:?}" });
                 arguments.extend([", ", bare(&name)]);
             } else {
                 format.push_str(&crate::model::text::template(std::slice::from_ref(piece)));
             }
         }
-        Some(format!(
-            "bt_runtime::Log::{}(format_args!({format:?}{arguments}))",
-            word_for(&LEVELS, level)
-        ))
+        Some(format!("bt_runtime::Log::{}(format_args!({format:?}{arguments}))", word_for(&LEVELS, level)))
     }
 
     fn modify(self, Place { name, ty, .. }: &Place, how: Operation, operand: &Expr) -> String {
@@ -269,21 +234,13 @@ impl<'a> Code<'a> {
             Type::Integer | Type::Duration => format!("{name} = {name}.{method}({by})"),
             Type::Vector => format!(
                 "{name} = [{}]",
-                join(
-                    (0..3).map(|axis| format!("{name}[{axis}] {sign} {enclosed}[{axis}]")),
-                    ", "
-                )
+                join((0..3).map(|axis| format!("{name}[{axis}] {sign} {enclosed}[{axis}]")), ", ")
             ),
             _ => format!("{name} {sign}= {by}"),
         };
-        if !matches!(how, Operation::Divide | Operation::Remainder)
-            || matches!(operand, Expr::Constant(..))
-        {
+        if !matches!(how, Operation::Divide | Operation::Remainder) || matches!(operand, Expr::Constant(..)) {
             return change;
         }
-        format!(
-            "{by} != {} && {{ {change}; true }}",
-            literal(&Value::number(0), ty)
-        )
+        format!("{by} != {} && {{ {change}; true }}", literal(&Value::number(0), ty))
     }
 }

@@ -37,24 +37,18 @@ impl Document {
         nodes: Nodes,
     ) -> Result<Converted, Errors> {
         // The document's own catalogue may be out of date, and is then no reason to stop.
-        let own = (catalogue.is_none() && !self.catalogue.is_empty())
-            .then(|| self.resolve(tree, Some(&self.catalogue)).ok());
+        let own =
+            (catalogue.is_none() && !self.catalogue.is_empty()).then(|| self.resolve(tree, Some(&self.catalogue)).ok());
         let (mut resolved, catalogue) = match own.flatten() {
             Some(resolved) => (resolved, Some(&self.catalogue)),
             None => (self.resolve(tree, catalogue)?, catalogue),
         };
         let mut report = self.losses();
         report.diagnostics.append(&mut resolved.warnings);
-        for other in self
-            .outermost()
-            .filter(|other| other.name != resolved.tree.name)
-        {
+        for other in self.outermost().filter(|other| other.name != resolved.tree.name) {
             report.warning(
                 other.span.clone(),
-                format!(
-                    "`{}` is not converted, as `{}` does not use it",
-                    other.name, resolved.tree.name
-                ),
+                format!("`{}` is not converted, as `{}` does not use it", other.name, resolved.tree.name),
             );
         }
         let plan = Plan::new(&mut resolved, catalogue);
@@ -74,9 +68,6 @@ impl Document {
         if nodes == Nodes::StandIns {
             stand_ins::write(&plan, &mut text);
         }
-        Ok(Converted {
-            text,
-            warnings: Errors::sift(report, &self.files)?,
-        })
+        Ok(Converted { text, warnings: Errors::sift(report, &self.files)? })
     }
 }

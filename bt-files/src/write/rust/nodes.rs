@@ -31,14 +31,7 @@ impl<'a> Printer<'a> {
     pub(super) fn new(plan: &'a Plan, report: &'a mut Report) -> Self {
         let code = Code { plan, event: None };
         let (lets, body) = Default::default();
-        let mut printer = Self {
-            code,
-            report,
-            lets,
-            body,
-            locals: plan.locals.clone(),
-            node_names: Names::default(),
-        };
+        let mut printer = Self { code, report, lets, body, locals: plan.locals.clone(), node_names: Names::default() };
         for variable in &plan.variables {
             printer.declare(&variable.name, variable, variable.default.as_ref());
         }
@@ -51,14 +44,8 @@ impl<'a> Printer<'a> {
     }
 
     fn declare(&mut self, name: &str, like: &Place, value: Option<&Value>) {
-        let value = value
-            .map(|value| format!(" = {}", literal(value, &like.ty)))
-            .unwrap_or_default();
-        let _ = writeln!(
-            self.lets,
-            "        let {name}: {}{value};",
-            self.code.plan.rust_type(&like.ty, like.range)
-        );
+        let value = value.map(|value| format!(" = {}", literal(value, &like.ty))).unwrap_or_default();
+        let _ = writeln!(self.lets, "        let {name}: {}{value};", self.code.plan.rust_type(&like.ty, like.range));
     }
 
     fn line(&mut self, depth: usize, text: impl Display) {
@@ -77,25 +64,15 @@ impl<'a> Printer<'a> {
         for (index, (arm, root)) in arms.iter().zip(&roots[1..]).enumerate() {
             self.code.event = Some(index);
             let variant = &self.code.plan.events[index];
-            let fields = variant
-                .fields
-                .values()
-                .map(|(Place { name, .. }, binding)| {
-                    if name == binding {
-                        name.clone()
-                    } else {
-                        format!("{name}: {binding}")
-                    }
-                });
+            let fields =
+                variant.fields.values().map(
+                    |(Place { name, .. }, binding)| {
+                        if name == binding { name.clone() } else { format!("{name}: {binding}") }
+                    },
+                );
             let fields = join(fields.chain(["..".to_owned()]), ", ");
             let priority = self.number(&arm.priority, "i32");
-            self.line(
-                3,
-                format_args!(
-                    "Event::{} {{ {fields} }}, priority({priority}) => ",
-                    variant.name
-                ),
-            );
+            self.line(3, format_args!("Event::{} {{ {fields} }}, priority({priority}) => ", variant.name));
             self.node(root, 3);
             self.body.push_str(",\n");
         }
@@ -154,9 +131,7 @@ impl<'a> Printer<'a> {
                 return self.user(user, !node.children.is_empty());
             }
             Kind::Condition(test) | Kind::WaitUntil(test) => call(&code.test(test)),
-            Kind::Action(effect) => code
-                .log(effect)
-                .unwrap_or_else(|| call(&code.effect(effect))),
+            Kind::Action(effect) => code.log(effect).unwrap_or_else(|| call(&code.effect(effect))),
             Kind::Finally(effect) => format!("finally({{ let _ = {}; }})", code.effect(effect)),
             Kind::Wait(time) | Kind::Timeout(time) | Kind::Cooldown(time) => call(&match time {
                 Number::Literal(time, _) => Value::Duration(*time).to_string(),
@@ -164,69 +139,38 @@ impl<'a> Printer<'a> {
             }),
             Kind::Chance(probability) => call(&self.number(probability, "f32")),
             Kind::Passes(_, Some(count)) => call(&self.number(count, "u32")),
-            Kind::Parallel {
-                success,
-                failure: Some(failure),
-            } => call(&format!(
-                "success = {}, failure = {}",
-                threshold(success),
-                threshold(failure)
-            )),
+            Kind::Parallel { success, failure: Some(failure) } => {
+                call(&format!("success = {}, failure = {}", threshold(success), threshold(failure)))
+            }
             Kind::Parallel { success, .. } | Kind::ParallelEach { success } => {
                 call(&format!("success = {}", threshold(success)))
             }
-            Kind::Random {
-                weights: Some(weights),
-            } => {
-                arms = weights
-                    .iter()
-                    .map(|weight| format!("{} => ", self.number(weight, "u32")))
-                    .collect();
+            Kind::Random { weights: Some(weights) } => {
+                arms = weights.iter().map(|weight| format!("{} => ", self.number(weight, "u32"))).collect();
                 word.to_owned()
             }
             Kind::Utility { scores, .. } => {
-                arms = scores
-                    .iter()
-                    .map(|score| format!("{} => ", self.number(score, "f32")))
-                    .collect();
+                arms = scores.iter().map(|score| format!("{} => ", self.number(score, "f32"))).collect();
                 word.to_owned()
             }
             Kind::If { conditions, .. } => {
-                arms = conditions
-                    .iter()
-                    .map(|test| format!("}} else if {} {{\n", bare(&code.test(test))))
-                    .collect();
+                arms = conditions.iter().map(|test| format!("}} else if {} {{\n", bare(&code.test(test)))).collect();
                 arms.push("} else {\n".to_owned());
                 format!("{word} {}", bare(&code.test(&conditions[0])))
             }
             _ => word.to_owned(),
         };
-        Head {
-            text,
-            arms,
-            copies: Vec::new(),
-        }
+        Head { text, arms, copies: Vec::new() }
     }
 
     fn user(&mut self, user: &UserNode, is_control: bool) -> Head {
         let ty = &self.code.plan.types[&fold(&user.ty.text)];
         let given = |key: &Key| {
-            user.settings
-                .iter()
-                .find(|setting| fold(&setting.key.text) == key.folded)
-                .map(|setting| &setting.value)
+            user.settings.iter().find(|setting| fold(&setting.key.text) == key.folded).map(|setting| &setting.value)
         };
-        let (settings, ports): (Vec<_>, Vec<_>) = ty
-            .keys
-            .iter()
-            .partition(|key| key.access == Access::Setting);
+        let (settings, ports): (Vec<_>, Vec<_>) = ty.keys.iter().partition(|key| key.access == Access::Setting);
         let fields = settings.iter().map(|key| {
-            let Place {
-                name,
-                ty,
-                range,
-                default,
-            } = &key.place;
+            let Place { name, ty, range, default } = &key.place;
             let value = match (given(key), default) {
                 (Some(value), _) => self.code.value(value, ty, *range),
                 (None, Some(default)) => literal(default, ty),
@@ -243,17 +187,12 @@ impl<'a> Printer<'a> {
         }
         let ports: Vec<_> = ports.into_iter().map(|key| (key, given(key))).collect();
         let mut copies = Vec::new();
-        let borrows: Vec<_> = (0..ports.len())
-            .map(|index| self.borrow(&ports, index, is_control, &mut copies))
-            .collect();
+        let borrows: Vec<_> =
+            (0..ports.len()).map(|index| self.borrow(&ports, index, is_control, &mut copies)).collect();
         if !borrows.is_empty() {
             let _ = write!(text, " with ({})", borrows.join(", "));
         }
-        Head {
-            text,
-            arms: Vec::new(),
-            copies,
-        }
+        Head { text, arms: Vec::new(), copies }
     }
 
     /// A port borrows a variable. One that is given anything else gets a variable of its own.
@@ -266,20 +205,14 @@ impl<'a> Printer<'a> {
     ) -> String {
         let (key, value) = ports[index];
         let is_input = |key: &Key| key.access == Access::Input;
-        let sign = if is_input(key) && !is_control {
-            "&"
-        } else {
-            "&mut "
-        };
+        let sign = if is_input(key) && !is_control { "&" } else { "&mut " };
         let source = value.and_then(|value| self.code.place(value));
         if let (Some(Expr::Variable(variable)), Some((name, _))) = (value, &source) {
             let mut rivals = ports.iter().enumerate().filter(|(other, (_, value))| {
-                *other != index
-                    && matches!(value, Some(Expr::Variable(same)) if same.text == variable.text)
+                *other != index && matches!(value, Some(Expr::Variable(same)) if same.text == variable.text)
             });
             if !is_input(key)
-                && let Some((_, (rival, _))) =
-                    rivals.clone().find(|(_, (rival, _))| !is_input(rival))
+                && let Some((_, (rival, _))) = rivals.clone().find(|(_, (rival, _))| !is_input(rival))
             {
                 let message = format!(
                     "`{}` and `{}` may both write this variable, which Rust cannot lend twice: give a catalogue in which one is an input",

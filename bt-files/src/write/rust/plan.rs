@@ -5,15 +5,13 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use crate::resolve::demands::{self, Demand, Relation, Subject};
 use crate::resolve::guess;
 use crate::{
-    Access, Catalogue, Expr, Field, Kind, NodeType, Origin, Pattern, Resolved, Type, UserNode,
-    Value, field_name, fold, type_name,
+    Access, Catalogue, Expr, Field, Kind, NodeType, Origin, Pattern, Resolved, Type, UserNode, Value, field_name, fold,
+    type_name,
 };
 
 /// Names that the source uses for something else.
-const RESERVED: [&str; 14] = [
-    "Context", "Event", "String", "Vec", "Option", "Some", "None", "Default", "Clone", "Sized",
-    "Ok", "Err", "C", "K",
-];
+const RESERVED: [&str; 14] =
+    ["Context", "Event", "String", "Vec", "Option", "Some", "None", "Default", "Clone", "Sized", "Ok", "Err", "C", "K"];
 
 /// Hands out identifiers, each once.
 #[derive(Default, Clone)]
@@ -112,21 +110,14 @@ impl Plan {
         plan.name_others(&mut names);
         // The macro also declares types whose names begin with the tree's.
         plan.tree = type_name(&resolved.tree.name);
-        while ["", "State", "Blackboard"]
-            .iter()
-            .any(|end| names.0.contains_key(&format!("{}{end}", plan.tree)))
-        {
+        while ["", "State", "Blackboard"].iter().any(|end| names.0.contains_key(&format!("{}{end}", plan.tree))) {
             plan.tree.push_str("Tree");
         }
         plan
     }
 
     /// Returns the fields whose types the catalogue gives.
-    fn plan_events(
-        &mut self,
-        resolved: &Resolved,
-        catalogue: Option<&Catalogue>,
-    ) -> HashSet<(usize, String)> {
+    fn plan_events(&mut self, resolved: &Resolved, catalogue: Option<&Catalogue>) -> HashSet<(usize, String)> {
         let mut known_fields = HashSet::new();
         let Kind::Events(arms) = &resolved.tree.root.kind else {
             return known_fields;
@@ -141,32 +132,13 @@ impl Plan {
             let fields = fields.iter().map(|read| {
                 let field = known.and_then(|event| event.field(&read.text));
                 known_fields.extend(field.map(|_| (index, read.text.clone())));
-                let name = names.fresh(
-                    &field_name(field.map_or(&read.text, |field| &field.name)),
-                    "_",
-                );
+                let name = names.fresh(&field_name(field.map_or(&read.text, |field| &field.name)), "_");
                 let binding = self.locals.fresh(&name, "_");
-                let (ty, range) = field.map_or((Type::Number, None), |field| {
-                    (field.ty.clone(), field.range)
-                });
-                (
-                    read.text.clone(),
-                    (
-                        Place {
-                            name,
-                            ty,
-                            range,
-                            default: None,
-                        },
-                        binding,
-                    ),
-                )
+                let (ty, range) = field.map_or((Type::Number, None), |field| (field.ty.clone(), field.range));
+                (read.text.clone(), (Place { name, ty, range, default: None }, binding))
             });
             let fields = fields.collect();
-            let name = variants.fresh(
-                &type_name(known.map_or(&name.text, |event| &event.name)),
-                "",
-            );
+            let name = variants.fresh(&type_name(known.map_or(&name.text, |event| &event.name)), "");
             self.events.push(Variant { name, fields });
         }
         known_fields
@@ -174,17 +146,8 @@ impl Plan {
 
     /// Gives a type that works to what nothing has typed. Returns the variables that the tree
     /// computes with.
-    fn settle_types(
-        &mut self,
-        resolved: &mut Resolved,
-        known_fields: &mut HashSet<(usize, String)>,
-    ) -> HashSet<usize> {
-        let is_typed: Vec<_> = resolved
-            .tree
-            .variables
-            .iter()
-            .map(|variable| variable.ty.is_some())
-            .collect();
+    fn settle_types(&mut self, resolved: &mut Resolved, known_fields: &mut HashSet<(usize, String)>) -> HashSet<usize> {
+        let is_typed: Vec<_> = resolved.tree.variables.iter().map(|variable| variable.ty.is_some()).collect();
         let mut computed = HashSet::new();
         demands::for_each(&mut resolved.tree.root, &mut |event, demand| {
             let type_of = |expr: &Expr| match expr {
@@ -197,13 +160,11 @@ impl Plan {
                 Demand::Is(subject, ty) => {
                     vec![(subject, Some(ty).filter(|ty| *ty != Type::Integer))]
                 }
-                Demand::IsOptional(name) => vec![(
-                    Subject::Variable(name),
-                    Some(Type::Optional(Box::new(Type::String))),
-                )],
+                Demand::IsOptional(name) => {
+                    vec![(Subject::Variable(name), Some(Type::Optional(Box::new(Type::String))))]
+                }
                 Demand::Pair(subject, relation, operand) => {
-                    let is_arithmetic =
-                        matches!(relation, Relation::Modify(_)) && !relation.takes_item();
+                    let is_arithmetic = matches!(relation, Relation::Modify(_)) && !relation.takes_item();
                     let left = match subject {
                         Subject::Variable(name) if is_typed[self.indices[&name.text]] => {
                             type_of(&Expr::Variable(name.clone()))
@@ -216,10 +177,7 @@ impl Plan {
                         Some(Type::List(item)) if relation.takes_item() => Some((**item).clone()),
                         _ => left.clone(),
                     };
-                    [(subject, left)]
-                        .into_iter()
-                        .chain(Subject::of(operand).map(|other| (other, right)))
-                        .collect()
+                    [(subject, left)].into_iter().chain(Subject::of(operand).map(|other| (other, right))).collect()
                 }
             };
             for (subject, ty) in hints {
@@ -232,10 +190,7 @@ impl Plan {
                     (Subject::EventField(name), Some(event))
                         if ty.is_some() && known_fields.insert((event, name.text.clone())) =>
                     {
-                        self.events[event]
-                            .fields
-                            .get_mut(&name.text)
-                            .map(|(place, _)| place)
+                        self.events[event].fields.get_mut(&name.text).map(|(place, _)| place)
                     }
                     (Subject::EventField(_), _) => None,
                 };
@@ -257,9 +212,7 @@ impl Plan {
         let mut uses = BTreeMap::<_, Vec<_>>::new();
         for node in resolved.tree.root.walk() {
             if let Kind::Leaf(user) | Kind::Custom(user) = &node.kind {
-                uses.entry(fold(&user.ty.text))
-                    .or_default()
-                    .push((user, node.children.is_empty()));
+                uses.entry(fold(&user.ty.text)).or_default().push((user, node.children.is_empty()));
             }
         }
         let is_exact = catalogue.is_some_and(|catalogue| !catalogue.may_lack_events);
@@ -275,10 +228,7 @@ impl Plan {
                 if let (Expr::Variable(name), Some(port)) = (&setting.value, port) {
                     let index = self.indices[&name.text];
                     let variable = &resolved.tree.variables[index];
-                    if variable.origin == Origin::Used
-                        && variable.default.is_none()
-                        && !computed.contains(&index)
-                    {
+                    if variable.origin == Origin::Used && variable.default.is_none() && !computed.contains(&index) {
                         self.variables[index].range = port.range;
                     }
                 }
@@ -294,16 +244,8 @@ impl Plan {
     }
 
     fn name_others(&mut self, names: &mut Names) {
-        let keys = self
-            .types
-            .values()
-            .flat_map(|ty| &ty.keys)
-            .map(|key| &key.place);
-        let fields = self
-            .events
-            .iter()
-            .flat_map(|event| event.fields.values())
-            .map(|(place, _)| place);
+        let keys = self.types.values().flat_map(|ty| &ty.keys).map(|key| &key.place);
+        let fields = self.events.iter().flat_map(|event| event.fields.values()).map(|(place, _)| place);
         for place in self.variables.iter().chain(keys).chain(fields) {
             let mut ty = &place.ty;
             while let Type::List(inner) | Type::Optional(inner) = ty {
@@ -314,8 +256,7 @@ impl Plan {
                 && !self.others.contains_key(name)
             {
                 let last = name.rsplit("::").next().unwrap_or(name);
-                self.others
-                    .insert(name.clone(), names.fresh(&type_name(last), ""));
+                self.others.insert(name.clone(), names.fresh(&type_name(last), ""));
             }
         }
     }
@@ -329,71 +270,32 @@ fn keys(uses: &[&UserNode], known: Option<&NodeType>, is_exact: bool) -> Vec<Key
         let values = given.entry(fold(&setting.key.text)).or_default();
         if values.is_empty() && known.is_none() {
             // Only its name hints at the way in which data goes.
-            let is_input = field_name(&setting.key.text)
-                .split('_')
-                .any(|word| matches!(word, "in" | "input"));
-            let access = if is_input {
-                Access::Input
-            } else {
-                Access::InOut
-            };
-            fields.push(Field::new(
-                &setting.key.text,
-                Type::Other(String::new()),
-                access,
-            ));
+            let is_input = field_name(&setting.key.text).split('_').any(|word| matches!(word, "in" | "input"));
+            let access = if is_input { Access::Input } else { Access::InOut };
+            fields.push(Field::new(&setting.key.text, Type::Other(String::new()), access));
         }
         values.push(&setting.value);
     }
     let mut names = Names::default();
     let key = |field: Field| {
         let folded = fold(&field.name);
-        let values = given
-            .get(&folded)
-            .map(Vec::as_slice)
-            .or(is_exact.then_some(&[]))?;
+        let values = given.get(&folded).map(Vec::as_slice).or(is_exact.then_some(&[]))?;
         let constants = values.iter().filter_map(|value| match value {
             Expr::Constant(value, _) => Some(value),
             _ => None,
         });
         let is_constant = constants.clone().count() == values.len();
-        let access = if is_constant && !is_exact {
-            Access::Setting
-        } else {
-            field.access
-        };
-        let is_whole = |value: &Value| {
-            value
-                .as_text()
-                .is_some_and(|text| text.parse::<i64>().is_ok())
-        };
+        let access = if is_constant && !is_exact { Access::Setting } else { field.access };
+        let is_whole = |value: &Value| value.as_text().is_some_and(|text| text.parse::<i64>().is_ok());
         let are_whole = constants.clone().all(is_whole);
-        let mut guesses = constants.map(|value| {
-            if are_whole {
-                Some(Type::Integer)
-            } else {
-                guess(value)
-            }
-        });
+        let mut guesses = constants.map(|value| if are_whole { Some(Type::Integer) } else { guess(value) });
         let ty = match (field.ty, guesses.next().flatten()) {
-            (Type::Other(name), Some(ty))
-                if name.is_empty() && guesses.all(|other| other.as_ref() == Some(&ty)) =>
-            {
-                ty
-            }
+            (Type::Other(name), Some(ty)) if name.is_empty() && guesses.all(|other| other.as_ref() == Some(&ty)) => ty,
             (ty, _) => ty,
         };
-        let place = Place {
-            name: names.fresh(&field_name(&field.name), "_"),
-            ty,
-            range: field.range,
-            default: field.default,
-        };
-        Some(Key {
-            folded,
-            access,
-            place,
-        })
+        let place =
+            Place { name: names.fresh(&field_name(&field.name), "_"), ty, range: field.range, default: field.default };
+        Some(Key { folded, access, place })
     };
     fields.into_iter().filter_map(key).collect()
 }

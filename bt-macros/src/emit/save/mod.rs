@@ -17,19 +17,17 @@ use crate::syntax::Reach;
 
 impl Emitter<'_> {
     pub(super) fn saving(&self, runtime: &TokenStream) -> TokenStream {
-        let derives =
-            self.declaration.attributes.iter().filter(|attribute| {
-                matches!(attribute.reach, Reach::Serialize | Reach::Deserialize)
-            });
+        let derives = self
+            .declaration
+            .attributes
+            .iter()
+            .filter(|attribute| matches!(attribute.reach, Reach::Serialize | Reach::Deserialize));
         if derives.count() == 0 {
             return TokenStream::new();
         }
         let head = self.impl_header(Some(quote!(__bt::save::Saved)));
-        let (blackboard, arguments, shape) = (
-            &self.names.blackboard,
-            &self.names.arguments,
-            self.layout.fingerprints.variables,
-        );
+        let (blackboard, arguments, shape) =
+            (&self.names.blackboard, &self.names.arguments, self.layout.fingerprints.variables);
         // A user may import these derives or not. This uses the import if there is one, and the
         // runtime's copy of the same name if there is none.
         let using = |name: TokenStream, impls: TokenStream| {
@@ -38,12 +36,8 @@ impl Emitter<'_> {
                 #impls
             }
         };
-        let serialize = self.for_derive(Reach::Serialize, |_| {
-            using(quote!(Serialize), self.serialize())
-        });
-        let deserialize = self.for_derive(Reach::Deserialize, |_| {
-            using(quote!(Deserialize), self.deserialize())
-        });
+        let serialize = self.for_derive(Reach::Serialize, |_| using(quote!(Serialize), self.serialize()));
+        let deserialize = self.for_derive(Reach::Deserialize, |_| using(quote!(Deserialize), self.deserialize()));
         quote! {
             #head {
                 type Blackboard = #blackboard #arguments;
@@ -67,14 +61,8 @@ impl Emitter<'_> {
                 _ => None,
             })
             .collect();
-        let is_generic =
-            |ty: &&TokenStream| names.iter().any(|name| crate::tokens::mentions(ty, name));
-        generics
-            .stored
-            .iter()
-            .filter(is_generic)
-            .map(|ty| quote!(#ty: #bound))
-            .collect()
+        let is_generic = |ty: &&TokenStream| names.iter().any(|name| crate::tokens::mentions(ty, name));
+        generics.stored.iter().filter(is_generic).map(|ty| quote!(#ty: #bound)).collect()
     }
 
     /// The nodes of a machine that have slots, outermost first.

@@ -39,25 +39,15 @@ fn require(row: &Row, condition: &TokenStream) -> TokenStream {
 impl Emitter<'_> {
     pub(super) fn deserialize(&self) -> TokenStream {
         let bounds = self.stored_bounds(&quote!(__bt::save::Deserialize<'__de>));
-        let head = |implemented, name| {
-            self.impl_with(&[syn::parse_quote!('__de)], &bounds, &implemented, name)
-        };
+        let head = |implemented, name| self.impl_with(&[syn::parse_quote!('__de)], &bounds, &implemented, name);
         let (name, blackboard) = (&self.declaration.name, &self.names.blackboard);
-        let (tree, load) = (
-            head(quote!(__bt::save::Deserialize<'__de>), name),
-            head(quote!(__bt::save::Load<'__de>), name),
-        );
+        let (tree, load) =
+            (head(quote!(__bt::save::Deserialize<'__de>), name), head(quote!(__bt::save::Load<'__de>), name));
         let variables = head(quote!(__bt::save::Deserialize<'__de>), blackboard);
-        let (fields, field_items) = (
-            head(quote!(__bt::save::LoadVariables<'__de>), blackboard),
-            self.variable_items(),
-        );
+        let (fields, field_items) = (head(quote!(__bt::save::LoadVariables<'__de>), blackboard), self.variable_items());
         let (event, event_fits) = self.read_event().unzip();
-        let (open, root, inherent) = (
-            self.open_self(&quote!(self), &quote!(&mut)),
-            function("read", 0),
-            self.impl_header(None),
-        );
+        let (open, root, inherent) =
+            (self.open_self(&quote!(self), &quote!(&mut)), function("read", 0), self.impl_header(None));
         let stored = self.rows.iter().filter_map(Self::read_stored);
         let machines = (0..self.machines.len()).map(|machine| self.read_machine(machine, &bounds));
         let signature = quote!(fn deserialize<__D: __bt::save::Deserializer<'__de>>(__deserializer: __D) -> __bt::Result<Self, __D::Error>);
@@ -81,11 +71,8 @@ impl Emitter<'_> {
 
     fn variable_items(&self) -> TokenStream {
         let variables = &self.declaration.tree.variables;
-        let (label, count, keys) = (
-            plain(&self.names.blackboard),
-            variables.len(),
-            variables.iter().map(|variable| plain(&variable.name)),
-        );
+        let (label, count, keys) =
+            (plain(&self.names.blackboard), variables.len(), variables.iter().map(|variable| plain(&variable.name)));
         let loads = variables.iter().enumerate().map(|(index, crate::syntax::Variable { name, ty, .. })| {
             quote!(#index => self.#name = <#ty as __bt::save::Deserialize<'__de>>::deserialize(__deserializer)?,)
         });
@@ -111,10 +98,7 @@ impl Emitter<'_> {
             quote!(if #running { match __memory.event.as_ref() { __bt::Some(#tokens) => { #touched true } _ => false } } else)
         });
         let fits = require(root, &quote!(#(#arms)* { __memory.event.is_none() }));
-        Some((
-            quote!(__memory.event = #event; __memory.priority = #priority;),
-            fits,
-        ))
+        Some((quote!(__memory.event = #event; __memory.priority = #priority;), fits))
     }
 
     fn read_stored(row: &Row) -> Option<TokenStream> {
@@ -138,13 +122,10 @@ impl Emitter<'_> {
             &self.names.machines[machine].0,
         );
         let (memory, arguments, id) = (&self.names.memory, &self.names.arguments, number(root.id));
-        let pending = self
-            .event_arms()
-            .filter(|_| machine == 0)
-            .map(|(_, root, variant)| {
-                let id = number(root.id);
-                quote!(__bt::save::Place::Pending(#id) => #variant,)
-            });
+        let pending = self.event_arms().filter(|_| machine == 0).map(|(_, root, variant)| {
+            let id = number(root.id);
+            quote!(__bt::save::Place::Pending(#id) => #variant,)
+        });
         let places = self.places(machine).map(|row| self.read_place(row));
         let slots = self.counting_rows(machine).map(|row| self.read_slots(row));
         quote! {
@@ -174,13 +155,14 @@ impl Emitter<'_> {
             }
             kind if row.has_branches() => {
                 let (idle, field) = (self.idle_branches(row), spill_field(row));
-                let (reads, machines): (Vec<_>, Vec<_>) = self
-                    .branches(row)
-                    .map(|(child, machine)| (function("read", child.id), machine))
-                    .unzip();
+                let (reads, machines): (Vec<_>, Vec<_>) =
+                    self.branches(row).map(|(child, machine)| (function("read", child.id), machine)).unzip();
                 // A running parallel has started every child, and waits for at least one.
                 let fits = (!matches!(kind, Kind::Custom(_))).then(|| {
-                    require(row, &quote!(![#(#machines.__tag()),*].contains(&0) && [#(#machines.__tag() > 2),*].contains(&true)))
+                    require(
+                        row,
+                        &quote!(![#(#machines.__tag()),*].contains(&0) && [#(#machines.__tag() > 2),*].contains(&true)),
+                    )
                 });
                 let (ty, state) = (
                     self.branches_type(row),
@@ -198,29 +180,14 @@ impl Emitter<'_> {
     }
 
     fn read_slots(&self, row: &Row) -> TokenStream {
-        let (first, last) = (
-            slot_field(row.slots[0]),
-            slot_field(row.slots[row.slots.len() - 1]),
-        );
+        let (first, last) = (slot_field(row.slots[0]), slot_field(row.slots[row.slots.len() - 1]));
         let value = match &row.node.kind {
-            Kind::Passes(_, Some(passes)) => {
-                count(row, 1, passes.literal().unwrap_or(u32::MAX) as usize)
-            }
+            Kind::Passes(_, Some(passes)) => count(row, 1, passes.literal().unwrap_or(u32::MAX) as usize),
             Kind::Each => count(row, 0, 1),
             Kind::List(_, Order::Shuffled) => {
-                let (id, cursor, running) = (
-                    number(row.id),
-                    count(row, 0, row.children.len() - 1),
-                    within(&row.tags),
-                );
-                let children = row
-                    .children
-                    .iter()
-                    .map(|&child| within(&self.rows[child].tags));
-                let fits = require(
-                    row,
-                    &quote!([#(#children),*][__m.#first[__m.#last as usize] as usize]),
-                );
+                let (id, cursor, running) = (number(row.id), count(row, 0, row.children.len() - 1), within(&row.tags));
+                let children = row.children.iter().map(|&child| within(&self.rows[child].tags));
+                let fits = require(row, &quote!([#(#children),*][__m.#first[__m.#last as usize] as usize]));
                 return quote!(if #running { __reader.order(#id, &mut __m.#first)?; __m.#last = #cursor; #fits });
             }
             _ => deadline(row),

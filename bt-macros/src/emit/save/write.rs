@@ -25,14 +25,8 @@ impl Emitter<'_> {
         let bounds = self.stored_bounds(&quote!(__bt::save::Serialize));
         let head = |implemented, name| self.impl_with(&[], &bounds, &implemented, name);
         let (name, blackboard) = (&self.declaration.name, &self.names.blackboard);
-        let (tree, save) = (
-            head(quote!(__bt::save::Serialize), name),
-            head(quote!(__bt::save::Save), name),
-        );
-        let (variables, inherent) = (
-            head(quote!(__bt::save::Serialize), blackboard),
-            self.impl_header(None),
-        );
+        let (tree, save) = (head(quote!(__bt::save::Serialize), name), head(quote!(__bt::save::Save), name));
+        let (variables, inherent) = (head(quote!(__bt::save::Serialize), blackboard), self.impl_header(None));
         let (label, count) = (plain(blackboard), self.declaration.tree.variables.len());
         let fields = self.declaration.tree.variables.iter().map(|crate::syntax::Variable { name, ty, .. }| {
             let key = plain(name);
@@ -43,10 +37,7 @@ impl Emitter<'_> {
             let priority = put_for(&self.rows[0], &quote!(i32), &quote!(&__memory.priority));
             quote!(#event #priority)
         });
-        let (open, root) = (
-            self.open_self(&quote!(self), &quote!(&)),
-            function("write", 0),
-        );
+        let (open, root) = (self.open_self(&quote!(self), &quote!(&)), function("write", 0));
         let stored = self.rows.iter().filter_map(Self::write_stored);
         let machines = (0..self.machines.len()).map(|machine| self.write_machine(machine, &bounds));
         let signature = quote!(fn serialize<__S: __bt::save::Serializer>(&self, __serializer: __S) -> __bt::Result<__S::Ok, __S::Error>);
@@ -89,43 +80,27 @@ impl Emitter<'_> {
 
     fn write_machine(&self, machine: usize, bounds: &[TokenStream]) -> TokenStream {
         let root = &self.rows[self.machines[machine].root];
-        let (name, ty, state) = (
-            function("write", root.id),
-            self.machine_type(machine),
-            self.state(machine),
-        );
+        let (name, ty, state) = (function("write", root.id), self.machine_type(machine), self.state(machine));
         let (memory, arguments) = (&self.names.memory, &self.names.arguments);
-        let pending = self
-            .event_arms()
-            .filter(|_| machine == 0)
-            .map(|(_, root, variant)| {
-                let id = number(root.id);
-                quote!(#variant => __bt::save::Place::Pending(#id),)
-            });
-        let place = put_for(
-            root,
-            &quote!(_),
-            &quote!(&match &#state { #(#pending)* _ => __bt::save::resting_place(__m) }),
-        );
+        let pending = self.event_arms().filter(|_| machine == 0).map(|(_, root, variant)| {
+            let id = number(root.id);
+            quote!(#variant => __bt::save::Place::Pending(#id),)
+        });
+        let place =
+            put_for(root, &quote!(_), &quote!(&match &#state { #(#pending)* _ => __bt::save::resting_place(__m) }));
         let slots = self.counting_rows(machine).map(Self::write_slots);
-        let leaves = self
-            .leaf_arms(self.places(machine))
-            .into_iter()
-            .map(|(value, pattern)| {
-                let leaf = put(&quote!(__bt::row(__m)), &value.ty, &quote!(__leaf));
-                quote!(#pattern => { #leaf })
+        let leaves = self.leaf_arms(self.places(machine)).into_iter().map(|(value, pattern)| {
+            let leaf = put(&quote!(__bt::row(__m)), &value.ty, &quote!(__leaf));
+            quote!(#pattern => { #leaf })
+        });
+        let nested = self.places(machine).filter(|row| row.has_branches()).map(|row| {
+            let (pattern, bind) = self.match_branches(row, &quote!(&));
+            let writes = self.branches(row).map(|(child, machine)| {
+                let write = function("write", child.id);
+                quote!(Self::#write(&#machine, __memory, __writer)?;)
             });
-        let nested = self
-            .places(machine)
-            .filter(|row| row.has_branches())
-            .map(|row| {
-                let (pattern, bind) = self.match_branches(row, &quote!(&));
-                let writes = self.branches(row).map(|(child, machine)| {
-                    let write = function("write", child.id);
-                    quote!(Self::#write(&#machine, __memory, __writer)?;)
-                });
-                quote!(#pattern => { #bind #(#writes)* })
-            });
+            quote!(#pattern => { #bind #(#writes)* })
+        });
         quote! {
             fn #name<__W: __bt::save::Writer>(__m: &#ty, __memory: &#memory #arguments, __writer: &mut __W) -> __bt::Result<(), __W::Error>
             where #(#bounds,)*
@@ -140,14 +115,9 @@ impl Emitter<'_> {
 
     fn write_slots(row: &Row) -> TokenStream {
         let count = |value: TokenStream| put_for(row, &quote!(u32), &quote!(&(#value as u32)));
-        let (first, last) = (
-            slot_field(row.slots[0]),
-            slot_field(row.slots[row.slots.len() - 1]),
-        );
+        let (first, last) = (slot_field(row.slots[0]), slot_field(row.slots[row.slots.len() - 1]));
         let code = match row.node.kind {
-            Kind::Wait(_) | Kind::Timeout(_) => {
-                put_for(row, &quote!(_), &quote!(&__bt::timer::split(__m.#first)))
-            }
+            Kind::Wait(_) | Kind::Timeout(_) => put_for(row, &quote!(_), &quote!(&__bt::timer::split(__m.#first))),
             Kind::List(_, Order::Shuffled) => {
                 let (child, cursor) = (count(quote!(__child)), count(quote!(__m.#last)));
                 quote!(for __child in __m.#first { #child } #cursor)

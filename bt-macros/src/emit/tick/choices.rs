@@ -72,42 +72,25 @@ impl Body<'_> {
                 let count = number(arms.len());
                 (by_index(quote!(__bt::draw::index(#count, #draw))), false)
             }
-            Kind::Random {
-                weights: Some(weights),
-            } => {
-                let weights = weights
-                    .iter()
-                    .map(|weight| emitter.number_in_scope(row, weight, &[]));
-                (
-                    by_index(quote!(__bt::draw::weighted(&[#(#weights),*], #draw))),
-                    false,
-                )
+            Kind::Random { weights: Some(weights) } => {
+                let weights = weights.iter().map(|weight| emitter.number_in_scope(row, weight, &[]));
+                (by_index(quote!(__bt::draw::weighted(&[#(#weights),*], #draw))), false)
             }
             Kind::Utility { scores, .. } => {
-                let scores = scores
-                    .iter()
-                    .map(|score| emitter.number_in_scope(row, score, &[]));
+                let scores = scores.iter().map(|score| emitter.number_in_scope(row, score, &[]));
                 (by_index(quote!(__bt::highest(&[#(#scores),*]))), false)
             }
-            Kind::Match {
-                value, patterns, ..
-            } => {
+            Kind::Match { value, patterns, .. } => {
                 let arms = std::iter::zip(patterns, &arms).map(|(pattern, arm)| {
                     let (tokens, guard) = (
                         &pattern.tokens,
-                        pattern
-                            .guard
-                            .as_ref()
-                            .map(|guard| emitter.in_scope(row, guard, &pattern.bindings)),
+                        pattern.guard.as_ref().map(|guard| emitter.in_scope(row, guard, &pattern.bindings)),
                     );
                     let guard = guard.map(|guard| quote!(if #guard));
                     quote!(#tokens #guard => #arm)
                 });
                 let value = emitter.in_scope(row, value, &[]);
-                (
-                    quote_spanned!(at(row.node.span.span)=> match #value { #(#arms)* }),
-                    true,
-                )
+                (quote_spanned!(at(row.node.span.span)=> match #value { #(#arms)* }), true)
             }
             Kind::If { conditions, .. } => {
                 let tests = std::iter::zip(conditions, &arms).map(|(condition, arm)| {
@@ -119,36 +102,19 @@ impl Body<'_> {
             }
             _ => (TokenStream::new(), false),
         };
-        let (scope, report, running) = (
-            emitter.scope(row, &exprs),
-            Self::report_start(row),
-            within(&row.tags),
-        );
-        let report = if reactive {
-            quote!(if !#running { #report })
-        } else {
-            report
-        };
+        let (scope, report, running) = (emitter.scope(row, &exprs), Self::report_start(row), within(&row.tags));
+        let report = if reactive { quote!(if !#running { #report }) } else { report };
         let fall_through = (!is_total).then(|| self.flow.goto(none));
-        self.flow
-            .block(start, quote!(#report { #scope #selection } #fall_through));
+        self.flow.block(start, quote!(#report { #scope #selection } #fall_through));
         if !is_total {
-            let (halt, fail) = (
-                reactive.then(|| self.halt_other_arm(row, 0..0)),
-                self.finish(row, false, exits),
-            );
+            let (halt, fail) = (reactive.then(|| self.halt_other_arm(row, 0..0)), self.finish(row, false, exits));
             self.flow.block(none, quote!(#halt #fail));
         }
     }
 
     /// The code that evaluates a leaf's arguments in its arm, if that is where they belong. Adds
     /// to `exprs` those that need the choice's scope.
-    fn prepare<'r>(
-        &mut self,
-        row: &Row,
-        child: &Row<'r>,
-        exprs: &mut Vec<&'r Expr>,
-    ) -> TokenStream {
+    fn prepare<'r>(&mut self, row: &Row, child: &Row<'r>, exprs: &mut Vec<&'r Expr>) -> TokenStream {
         let evaluation = self.evaluation(row, child);
         if evaluation == Evaluation::InChild {
             return TokenStream::new();
@@ -162,10 +128,8 @@ impl Body<'_> {
             quote!(let __value: #ty = #value; #local = __bt::Some(__value);)
         };
         if evaluation == Evaluation::AfterHalt {
-            let (halt, scope) = (
-                self.halt_other_arm(row, 0..0),
-                self.emitter.scope(child, &expressions(&child.node.kind)),
-            );
+            let (halt, scope) =
+                (self.halt_other_arm(row, 0..0), self.emitter.scope(child, &expressions(&child.node.kind)));
             code = quote!(#halt #scope #code);
         } else {
             exprs.extend(expressions(&child.node.kind));
@@ -180,9 +144,7 @@ impl Body<'_> {
 
     fn evaluation(&self, row: &Row, child: &Row) -> Evaluation {
         let reactive = is_reactive_choice(&row.node.kind);
-        let uses_bindings = expressions(&child.node.kind)
-            .iter()
-            .any(|expr| expr.uses_any(&child.bound));
+        let uses_bindings = expressions(&child.node.kind).iter().any(|expr| expr.uses_any(&child.bound));
         match &child.node.kind {
             Kind::Leaf(_) | Kind::Subtree(_) if reactive => Evaluation::BeforeHalt,
             _ if !uses_bindings => Evaluation::InChild,
@@ -203,21 +165,13 @@ impl Body<'_> {
 fn binds_by_reference(row: &Row, arm: usize) -> bool {
     let sources = match &row.node.kind {
         Kind::If { conditions, .. } => vec![&conditions[arm].tokens],
-        Kind::Match {
-            value, patterns, ..
-        } => vec![&value.tokens, &patterns[arm].tokens],
+        Kind::Match { value, patterns, .. } => vec![&value.tokens, &patterns[arm].tokens],
         _ => Vec::new(),
     };
-    let tokens: Vec<TokenTree> = sources
-        .into_iter()
-        .flat_map(flatten)
-        .map(|(_, token)| token)
-        .collect();
+    let tokens: Vec<TokenTree> = sources.into_iter().flat_map(flatten).map(|(_, token)| token).collect();
     (0..tokens.len()).any(|index| {
         let begins_value = index == 0 || is_punct(tokens.get(index - 1), '=');
         (begins_value && is_punct(tokens.get(index), '&'))
-            || ["ref", "as_ref", "as_mut", "as_deref"]
-                .iter()
-                .any(|word| is_word(tokens.get(index), word))
+            || ["ref", "as_ref", "as_mut", "as_deref"].iter().any(|word| is_word(tokens.get(index), word))
     })
 }

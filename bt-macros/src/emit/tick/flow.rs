@@ -29,12 +29,7 @@ fn lifetime(label: Label) -> syn::Lifetime {
 
 impl Flow {
     pub(super) fn new(flat: bool) -> Self {
-        Self {
-            blocks: Vec::new(),
-            reached: Vec::new(),
-            locals: TokenStream::new(),
-            flat,
-        }
+        Self { blocks: Vec::new(), reached: Vec::new(), locals: TokenStream::new(), flat }
     }
 
     pub(super) fn label(&mut self) -> Label {
@@ -46,11 +41,7 @@ impl Flow {
     pub(super) fn goto(&mut self, label: Label) -> TokenStream {
         self.reached[label.0] = true;
         let (lifetime, index) = (lifetime(label), number(label.0));
-        if self.flat {
-            quote!({ __next = #index; continue 'run })
-        } else {
-            quote!(break #lifetime)
-        }
+        if self.flat { quote!({ __next = #index; continue 'run }) } else { quote!(break #lifetime) }
     }
 
     pub(super) fn is_reached(&self, label: Label) -> bool {
@@ -87,20 +78,12 @@ impl Flow {
             return quote!(#locals let mut __next = #entry; 'run: loop { match __next { #(#arms)* _ => return __bt::unreachable() } });
         }
         // A node that can never run is still type-checked, and must not be unreachable to rustc.
-        let dead = self
-            .blocks
-            .iter()
-            .skip(1)
-            .filter(|(label, _)| !self.reached[label.0])
-            .map(|(label, _)| lifetime(*label));
+        let dead =
+            self.blocks.iter().skip(1).filter(|(label, _)| !self.reached[label.0]).map(|(label, _)| lifetime(*label));
         let mut body = quote!(#(if false { break #dead })*);
         for (position, (label, code)) in self.blocks.iter().enumerate() {
             let lifetime = lifetime(*label);
-            body = if position == 0 {
-                quote!(#body #code)
-            } else {
-                quote!(#lifetime: { #body } #code)
-            };
+            body = if position == 0 { quote!(#body #code) } else { quote!(#lifetime: { #body } #code) };
         }
         quote!(#locals #body)
     }

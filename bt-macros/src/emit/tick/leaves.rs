@@ -24,24 +24,12 @@ impl Body<'_> {
         let (emitter, bound, span) = (self.emitter, &row.bound, at(row.node.span.span));
         match &row.node.kind {
             Kind::Leaf(value) => (value.ty.clone(), emitter.in_scope(row, &value.expr, bound)),
-            Kind::Condition(condition) => (
-                quote_spanned!(span=> bool),
-                emitter.in_scope(row, condition, bound),
-            ),
-            Kind::Chance(probability) => (
-                quote_spanned!(span=> f32),
-                emitter.number_in_scope(row, probability, bound),
-            ),
-            Kind::Wait(time) => (
-                quote_spanned!(span=> __bt::Duration),
-                emitter.number_in_scope(row, time, bound),
-            ),
+            Kind::Condition(condition) => (quote_spanned!(span=> bool), emitter.in_scope(row, condition, bound)),
+            Kind::Chance(probability) => (quote_spanned!(span=> f32), emitter.number_in_scope(row, probability, bound)),
+            Kind::Wait(time) => (quote_spanned!(span=> __bt::Duration), emitter.number_in_scope(row, time, bound)),
             Kind::Action(effect) => {
                 let value = emitter.effect_in_scope(row, effect);
-                (
-                    quote!(bool),
-                    quote_spanned!(at(effect.expr.span)=> __bt::InstantOutcome::succeeded(#value)),
-                )
+                (quote!(bool), quote_spanned!(at(effect.expr.span)=> __bt::InstantOutcome::succeeded(#value)))
             }
             _ => (quote!(bool), quote!(false)),
         }
@@ -54,28 +42,16 @@ impl Body<'_> {
             return quote!(let #name = __bt::handed(&mut #handed););
         }
         let (ty, value) = self.argument_in_scope(row);
-        let value = self
-            .emitter
-            .scoped(row, &expressions(&row.node.kind), value);
+        let value = self.emitter.scoped(row, &expressions(&row.node.kind), value);
         quote!(let #name: #ty = #value;)
     }
 
     pub(super) fn leaf(&mut self, row: &Row, value: &Value, start: Label, exits: Exits) {
-        let (build, starter, id) = (
-            self.bind_argument(row, &quote!(mut __leaf)),
-            self.starter(row, value),
-            number(row.id),
-        );
-        let (own, arguments) = (
-            row.situation.displacing.then(|| quote!(__m,)),
-            &self.emitter.signatures.arguments,
-        );
+        let (build, starter, id) =
+            (self.bind_argument(row, &quote!(mut __leaf)), self.starter(row, value), number(row.id));
+        let (own, arguments) = (row.situation.displacing.then(|| quote!(__m,)), &self.emitter.signatures.arguments);
         let occupy = self.occupy(row, Some(quote!(__leaf)));
-        let run = self.branch_on(
-            &quote!(Self::#starter(&mut __leaf, #id, #own #arguments, __outer)),
-            &occupy,
-            exits,
-        );
+        let run = self.branch_on(&quote!(Self::#starter(&mut __leaf, #id, #own #arguments, __outer)), &occupy, exits);
         self.flow.block(start, quote!(#build #run));
         self.resumes.push(Resume::Leaf(row.id, exits));
     }
@@ -86,18 +62,9 @@ impl Body<'_> {
         let emitter = self.emitter;
         let own = row.situation.displacing.then_some(self.machine);
         let write = || {
-            let Signatures {
-                stores,
-                world,
-                outer,
-                lent_arguments,
-                ..
-            } = &emitter.signatures;
-            let (name, ty, machine) = (
-                function("start", row.id),
-                &value.ty,
-                own.map(|own| emitter.machine_type(own)).into_iter(),
-            );
+            let Signatures { stores, world, outer, lent_arguments, .. } = &emitter.signatures;
+            let (name, ty, machine) =
+                (function("start", row.id), &value.ty, own.map(|own| emitter.machine_type(own)).into_iter());
             let params = quote!(__leaf: &mut #ty, __row: u32, #(__m: &mut #machine,)* #stores, #world, #outer);
             let (head, action, context) = (
                 emitter.probed_fn(&name, &params, &quote!(__bt::Status)),
@@ -105,12 +72,8 @@ impl Body<'_> {
                 emitter.context_for(value),
             );
             let halt = own.map(|own| function("halt", emitter.machines[own].root));
-            let halt = halt.map(
-                |halt| quote!(if __m.__tag() > 2 { Self::#halt(__m, #lent_arguments, __row); }),
-            );
-            let halt_if_running = halt
-                .as_ref()
-                .map(|halt| quote!(if let __bt::Running = __status { #halt }));
+            let halt = halt.map(|halt| quote!(if __m.__tag() > 2 { Self::#halt(__m, #lent_arguments, __row); }));
+            let halt_if_running = halt.as_ref().map(|halt| quote!(if let __bt::Running = __status { #halt }));
             self.functions.code.extend(quote! {
                 #[cfg_attr(not(debug_assertions), inline(always))]
                 #head {
@@ -124,20 +87,12 @@ impl Body<'_> {
             });
             name
         };
-        self.functions
-            .starters
-            .entry((leaf_class(row).unwrap_or_default(), own))
-            .or_insert_with(write)
-            .clone()
+        self.functions.starters.entry((leaf_class(row).unwrap_or_default(), own)).or_insert_with(write).clone()
     }
 
     /// Runs a leaf that always finishes in the tick in which it starts, and yields its success.
     pub(super) fn test(&self, row: &Row) -> TokenStream {
-        let (bind, id, draw) = (
-            self.bind_argument(row, &quote!(__value)),
-            number(row.id),
-            self.draw(),
-        );
+        let (bind, id, draw) = (self.bind_argument(row, &quote!(__value)), number(row.id), self.draw());
         let succeeded = if matches!(row.node.kind, Kind::Chance(_)) {
             quote!(__bt::draw::chance(__value, #draw))
         } else {
@@ -147,18 +102,9 @@ impl Body<'_> {
     }
 
     pub(super) fn instant(&mut self, row: &Row, start: Label, exits: Exits) {
-        let (test, success, failure) = (
-            self.test(row),
-            self.flow.goto(exits.success),
-            self.flow.goto(exits.failure),
-        );
-        self.flow
-            .block(start, quote!(if #test { #success } #failure));
-        self.guards.push(super::scan::Guard {
-            start,
-            row: row.id,
-            exits,
-        });
+        let (test, success, failure) = (self.test(row), self.flow.goto(exits.success), self.flow.goto(exits.failure));
+        self.flow.block(start, quote!(if #test { #success } #failure));
+        self.guards.push(super::scan::Guard { start, row: row.id, exits });
     }
 
     pub(super) fn action(&mut self, row: &Row, effect: &Effect, start: Label, exits: Exits) {
@@ -174,18 +120,15 @@ impl Body<'_> {
     pub(super) fn wait_until(&mut self, row: &Row, condition: &Expr, start: Label, exits: Exits) {
         let condition = self.emitter.expression(row, condition);
         let ty = quote_spanned!(at(row.node.span.span)=> bool);
-        let poll = quote!(let __ready: #ty = #condition; let __status = if __ready { __bt::Success } else { __bt::Running };);
+        let poll =
+            quote!(let __ready: #ty = #condition; let __status = if __ready { __bt::Success } else { __bt::Running };);
         self.polled(row, &poll, start, exits);
     }
 
     /// A leaf that runs the same code, which sets `__status`, when it starts and when it resumes.
     fn polled(&mut self, row: &Row, poll: &TokenStream, start: Label, exits: Exits) {
         let label = self.flow.label();
-        let (report, goto, id) = (
-            Self::report_start(row),
-            self.flow.goto(label),
-            number(row.id),
-        );
+        let (report, goto, id) = (Self::report_start(row), self.flow.goto(label), number(row.id));
         self.flow.block(start, quote!(#report #goto));
         let suspend = self.suspend(row, None);
         let run = self.branch_on(&quote!(__probe.result(#id, __status)), &suspend, exits);
@@ -196,11 +139,8 @@ impl Body<'_> {
     pub(super) fn constant(&mut self, row: &Row, status: Status, start: Label, exits: Exits) {
         let (report, id) = (Self::report_start(row), number(row.id));
         let code = if status == Status::Running {
-            let (result, running, suspend) = (
-                quote!(__probe.result(#id, __bt::Running);),
-                self.running(),
-                self.suspend(row, None),
-            );
+            let (result, running, suspend) =
+                (quote!(__probe.result(#id, __bt::Running);), self.running(), self.suspend(row, None));
             self.resume_with(row, &quote!(#result #running));
             quote!(#result #suspend)
         } else {
@@ -211,21 +151,10 @@ impl Body<'_> {
 
     /// It writes its slot only as it suspends, so it never has to put back another node's value.
     pub(super) fn wait(&mut self, row: &Row, start: Label, exits: Exits) {
-        let (bind, report, now) = (
-            self.bind_argument(row, &quote!(__span)),
-            Self::report_start(row),
-            self.now(),
-        );
-        let (slot, id, finish) = (
-            Self::slot(row, 0),
-            number(row.id),
-            self.finish(row, true, exits),
-        );
-        let (result, running, suspend) = (
-            quote!(__probe.result(#id, __bt::Running);),
-            self.running(),
-            self.suspend(row, None),
-        );
+        let (bind, report, now) = (self.bind_argument(row, &quote!(__span)), Self::report_start(row), self.now());
+        let (slot, id, finish) = (Self::slot(row, 0), number(row.id), self.finish(row, true, exits));
+        let (result, running, suspend) =
+            (quote!(__probe.result(#id, __bt::Running);), self.running(), self.suspend(row, None));
         let code = quote! {
             #bind #report
             if __bt::Duration::is_zero(&__span) { #finish }

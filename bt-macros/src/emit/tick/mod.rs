@@ -40,20 +40,12 @@ struct Exits {
 
 impl Exits {
     fn on(self, succeeded: bool) -> Label {
-        if succeeded {
-            self.success
-        } else {
-            self.failure
-        }
+        if succeeded { self.success } else { self.failure }
     }
 }
 
 fn status(succeeded: bool) -> TokenStream {
-    if succeeded {
-        quote!(__bt::Success)
-    } else {
-        quote!(__bt::Failure)
-    }
+    if succeeded { quote!(__bt::Success) } else { quote!(__bt::Failure) }
 }
 
 /// The functions written so far.
@@ -83,31 +75,15 @@ struct Body<'a> {
 
 impl Emitter<'_> {
     pub(super) fn tick_functions(&self) -> TokenStream {
-        let mut functions = Functions {
-            code: self.context_services(),
-            ..Functions::default()
-        };
+        let mut functions = Functions { code: self.context_services(), ..Functions::default() };
         for (index, machine) in self.machines.iter().enumerate() {
-            self.tick_function(
-                &function("tick", machine.root),
-                index,
-                &machine.step,
-                true,
-                &mut functions,
-            );
+            self.tick_function(&function("tick", machine.root), index, &machine.step, true, &mut functions);
         }
         functions.code
     }
 
     /// A function that resumes `step` if the machine is suspended in it, and starts it if not.
-    fn tick_function(
-        &self,
-        name: &Ident,
-        machine: usize,
-        step: &Step,
-        is_root: bool,
-        functions: &mut Functions,
-    ) {
+    fn tick_function(&self, name: &Ident, machine: usize, step: &Step, is_root: bool, functions: &mut Functions) {
         let mut flow = Flow::new(step.is_oversized());
         let suspended = flow.label();
         let mut body = Body {
@@ -138,63 +114,32 @@ impl Emitter<'_> {
             })
         });
         if body.flow.is_reached(suspended) {
-            body.flow
-                .block(suspended, quote!(#report return __bt::Exit(__bt::Running);));
+            body.flow.block(suspended, quote!(#report return __bt::Exit(__bt::Running);));
         }
         for (succeeded, variant) in [(true, quote!(Succeeded)), (false, quote!(Failed))] {
-            let (state, ty, status) = (
-                self.state(machine),
-                &self.names.machines[machine].0,
-                status(succeeded),
-            );
+            let (state, ty, status) = (self.state(machine), &self.names.machines[machine].0, status(succeeded));
             let event = (is_root && machine == 0 && self.declaration.event_type.is_some())
                 .then(|| quote!(Self::__take_event(__memory);));
             let record = is_root.then(|| quote!(#state = #ty::#variant;));
-            body.flow.block(
-                exits.on(succeeded),
-                quote!(#record #event return __bt::Exit(#status);),
-            );
+            body.flow.block(exits.on(succeeded), quote!(#record #event return __bt::Exit(#status);));
         }
-        let Signatures {
-            stores,
-            world,
-            outer,
-            ..
-        } = &self.signatures;
-        let (ty, ctx, code) = (
-            self.machine_type(machine),
-            &self.names.context,
-            body.flow.finish(),
-        );
-        let head = self.probed_fn(
-            name,
-            &quote!(__m: &mut #ty, #stores, #world, #outer),
-            &quote!(__bt::Exit),
-        );
+        let Signatures { stores, world, outer, .. } = &self.signatures;
+        let (ty, ctx, code) = (self.machine_type(machine), &self.names.context, body.flow.finish());
+        let head = self.probed_fn(name, &quote!(__m: &mut #ty, #stores, #world, #outer), &quote!(__bt::Exit));
 
         // A control often ticks in a loop, out of which the optimiser would hoist every start's work.
-        let inline = if under_control && !root.children.is_empty() {
-            quote!(#[inline(never)])
-        } else {
-            quote!(#[inline])
-        };
-        functions
-            .code
-            .extend(quote!(#inline #head { let _ = #ctx; #code }));
+        let inline =
+            if under_control && !root.children.is_empty() { quote!(#[inline(never)]) } else { quote!(#[inline]) };
+        functions.code.extend(quote!(#inline #head { let _ = #ctx; #code }));
     }
 
     /// One function each for the time and for random numbers, so that a context that lacks them
     /// gets one error, at the first node that asks.
     fn context_services(&self) -> TokenStream {
-        let Signatures {
-            generics, bounds, ..
-        } = &self.signatures;
+        let Signatures { generics, bounds, .. } = &self.signatures;
         let context = &self.layout.generics.context;
         let first = |needs: fn(&crate::syntax::Node) -> bool| {
-            self.rows
-                .iter()
-                .find(|row| needs(row.node))
-                .map(|row| at(row.node.span.span))
+            self.rows.iter().find(|row| needs(row.node)).map(|row| at(row.node.span.span))
         };
         let now = first(needs_clock).map(|span| {
             let call = quote_spanned!(span=> __bt::Clock::now(__ctx));
@@ -224,54 +169,25 @@ impl Body<'_> {
             Kind::Leaf(value) => self.leaf(row, value, start, exits),
 
             Kind::Action(effect) if row.place.is_some() => self.action(row, effect, start, exits),
-            Kind::Action(_) | Kind::Condition(_) | Kind::Chance(_) | Kind::Invalid => {
-                self.instant(row, start, exits)
-            }
+            Kind::Action(_) | Kind::Condition(_) | Kind::Chance(_) | Kind::Invalid => self.instant(row, start, exits),
             Kind::Constant(status) => self.constant(row, *status, start, exits),
             Kind::Wait(_) => self.wait(row, start, exits),
             Kind::WaitUntil(condition) => self.wait_until(row, condition, start, exits),
             Kind::Subtree(subtree) => self.subtree(row, subtree, start, exits),
             Kind::List(_, Order::Plain) => self.group(row, steps, start, exits),
-            Kind::List(goal, Order::Reactive) => {
-                self.reactive_list(row, *goal, steps, true, start, exits)
-            }
+            Kind::List(goal, Order::Reactive) => self.reactive_list(row, *goal, steps, true, start, exits),
             Kind::List(goal, Order::Shuffled) => self.shuffled(row, *goal, steps, start, exits),
             Kind::PersistentSequence => self.persistent(row, steps, start, exits),
             Kind::Each => self.each(row, steps, start, exits),
-            Kind::Parallel { .. } | Kind::ParallelEach { .. } | Kind::Custom(_) => {
-                self.branching(row, start, exits)
-            }
+            Kind::Parallel { .. } | Kind::ParallelEach { .. } | Kind::Custom(_) => self.branching(row, start, exits),
             Kind::Random { .. } | Kind::Utility { .. } | Kind::If { .. } | Kind::Match { .. } => {
                 self.choice(row, steps, start, exits)
             }
             Kind::Events(_) => self.events(steps, start, exits),
-            Kind::Invert => self.step(
-                &steps[0],
-                start,
-                Exits {
-                    success: failure,
-                    failure: success,
-                },
-            ),
-            Kind::ForceSuccess => self.step(
-                &steps[0],
-                start,
-                Exits {
-                    success,
-                    failure: success,
-                },
-            ),
-            Kind::ForceFailure => self.step(
-                &steps[0],
-                start,
-                Exits {
-                    success: failure,
-                    failure,
-                },
-            ),
-            Kind::Passes(passes, count) => {
-                self.passes(row, *passes, count.as_ref(), &steps[0], start, exits)
-            }
+            Kind::Invert => self.step(&steps[0], start, Exits { success: failure, failure: success }),
+            Kind::ForceSuccess => self.step(&steps[0], start, Exits { success, failure: success }),
+            Kind::ForceFailure => self.step(&steps[0], start, Exits { success: failure, failure }),
+            Kind::Passes(passes, count) => self.passes(row, *passes, count.as_ref(), &steps[0], start, exits),
             Kind::Timeout(span) => self.timeout(row, span, &steps[0], start, exits),
             Kind::Cooldown(span) => self.cooldown(row, span, &steps[0], start, exits),
             Kind::Once => self.once(row, &steps[0], start, exits),
@@ -283,8 +199,7 @@ impl Body<'_> {
     fn part(&mut self, step: &Step) -> TokenStream {
         let name = format_ident!("__part{}", self.functions.parts);
         self.functions.parts += 1;
-        self.emitter
-            .tick_function(&name, self.machine, step, false, self.functions);
+        self.emitter.tick_function(&name, self.machine, step, false, self.functions);
         let arguments = &self.emitter.signatures.arguments;
         quote!(Self::#name(__m, #arguments, __outer).0)
     }
@@ -298,19 +213,11 @@ impl Body<'_> {
     }
 
     fn exits(&mut self) -> Exits {
-        Exits {
-            success: self.flow.label(),
-            failure: self.flow.label(),
-        }
+        Exits { success: self.flow.label(), failure: self.flow.label() }
     }
 
     /// Leaves by the exit that `status` names, or does `running`.
-    fn branch_on(
-        &mut self,
-        status: &TokenStream,
-        running: &TokenStream,
-        exits: Exits,
-    ) -> TokenStream {
+    fn branch_on(&mut self, status: &TokenStream, running: &TokenStream, exits: Exits) -> TokenStream {
         let (success, failure) = (self.flow.goto(exits.success), self.flow.goto(exits.failure));
         quote!(match #status { __bt::Success => #success, __bt::Failure => #failure, _ => { #running } })
     }
@@ -322,11 +229,7 @@ impl Body<'_> {
 
     /// Reports a node's result, and leaves by its exit.
     fn finish(&mut self, row: &Row, succeeded: bool, exits: Exits) -> TokenStream {
-        let (id, status, goto) = (
-            number(row.id),
-            status(succeeded),
-            self.flow.goto(exits.on(succeeded)),
-        );
+        let (id, status, goto) = (number(row.id), status(succeeded), self.flow.goto(exits.on(succeeded)));
         quote!(__probe.result(#id, #status); #goto)
     }
 
@@ -341,20 +244,14 @@ impl Body<'_> {
     }
 
     fn occupy(&mut self, row: &Row, payload: Option<TokenStream>) -> TokenStream {
-        let (state, variant, running) = (
-            self.emitter.state(self.machine),
-            self.emitter.own_variant(row),
-            self.running(),
-        );
+        let (state, variant, running) =
+            (self.emitter.state(self.machine), self.emitter.own_variant(row), self.running());
         let payload = payload.map(|payload| quote!((#payload)));
         quote!(#state = #variant #payload; #running)
     }
 
     fn displace(&self, row: &Row) -> Option<TokenStream> {
-        let halt = row
-            .situation
-            .displacing
-            .then(|| self.emitter.halt_for(row))?;
+        let halt = row.situation.displacing.then(|| self.emitter.halt_for(row))?;
         Some(quote!(if __m.__tag() > 2 { #halt }))
     }
 

@@ -21,9 +21,7 @@ const SMALL_PARALLEL: usize = 8;
 impl Body<'_> {
     /// A `parallel` or a `custom`.
     pub(super) fn branching(&mut self, row: &Row, start: Label, exits: Exits) {
-        self.functions
-            .code
-            .extend(self.emitter.branching_function(row));
+        self.functions.code.extend(self.emitter.branching_function(row));
         if row.situation.displacing || row.spilled || self.emitter.is_small_parallel(row) {
             self.branching_as_local(row, start, exits);
         } else {
@@ -38,54 +36,30 @@ impl Body<'_> {
         own: &TokenStream,
         branches: &TokenStream,
     ) -> TokenStream {
-        let (name, arguments) = (
-            function("branches", row.id),
-            &self.emitter.signatures.arguments,
-        );
+        let (name, arguments) = (function("branches", row.id), &self.emitter.signatures.arguments);
         quote!(let __status = Self::#name(#starting, #own, #branches, #arguments, __outer).0;)
     }
 
     /// With nothing to displace, it starts inside the state: no copy, and one call to inline.
     fn branching_in_place(&mut self, row: &Row, start: Label, exits: Exits) {
         let (run, starting) = (self.flow.label(), format_ident!("__starting{}", row.id));
-        let (state, variant) = (
-            self.emitter.state(self.machine),
-            self.emitter.own_variant(row),
-        );
-        let (report, idle, goto) = (
-            Self::report_start(row),
-            self.emitter.idle_branches(row),
-            self.flow.goto(run),
-        );
+        let (state, variant) = (self.emitter.state(self.machine), self.emitter.own_variant(row));
+        let (report, idle, goto) = (Self::report_start(row), self.emitter.idle_branches(row), self.flow.goto(run));
         self.flow.local(quote!(let mut #starting = false;));
-        self.flow.block(
-            start,
-            quote!(#report #state = #variant(#idle); #starting = true; #goto),
-        );
-        let call = self.call_branches(
-            row,
-            &quote!(#starting),
-            &quote!(__bt::None),
-            &quote!(__branches),
-        );
+        self.flow.block(start, quote!(#report #state = #variant(#idle); #starting = true; #goto));
+        let call = self.call_branches(row, &quote!(#starting), &quote!(__bt::None), &quote!(__branches));
         let settled = self.settle(&[(row, exits)]);
-        self.flow.block(run, quote!(let #variant(__branches) = &mut #state else { return __bt::unreachable() }; #call #settled));
+        self.flow.block(
+            run,
+            quote!(let #variant(__branches) = &mut #state else { return __bt::unreachable() }; #call #settled),
+        );
         self.resume_at(row.tags.clone(), run);
     }
 
     fn branching_as_local(&mut self, row: &Row, start: Label, exits: Exits) {
-        let (report, idle, field) = (
-            Self::report_start(row),
-            self.emitter.idle_branches(row),
-            spill_field(row),
-        );
-        let (variant, settled, id) = (
-            self.emitter.own_variant(row),
-            self.settle(&[(row, exits)]),
-            number(row.id),
-        );
-        let resume =
-            |branches| self.call_branches(row, &quote!(false), &quote!(__bt::None), &branches);
+        let (report, idle, field) = (Self::report_start(row), self.emitter.idle_branches(row), spill_field(row));
+        let (variant, settled, id) = (self.emitter.own_variant(row), self.settle(&[(row, exits)]), number(row.id));
+        let resume = |branches| self.call_branches(row, &quote!(false), &quote!(__bt::None), &branches);
         let (suspend, arm) = if row.spilled {
             let (call, suspend) = (resume(quote!(&mut __branches)), self.suspend(row, None));
             let resume = quote! {
@@ -93,28 +67,14 @@ impl Body<'_> {
                 #call
                 if let __bt::Running = __status { __memory.#field = __branches; }
             };
-            (
-                quote!(__memory.#field = __branches; #suspend),
-                quote!(#variant => { #resume #settled }),
-            )
+            (quote!(__memory.#field = __branches; #suspend), quote!(#variant => { #resume #settled }))
         } else {
             let call = resume(quote!(__branches));
-            (
-                self.suspend(row, Some(quote!(__branches))),
-                quote!(#variant(__branches) => { #call #settled }),
-            )
+            (self.suspend(row, Some(quote!(__branches))), quote!(#variant(__branches) => { #call #settled }))
         };
-        let fresh = self.call_branches(
-            row,
-            &quote!(true),
-            &quote!(__bt::Some(&mut *__m)),
-            &quote!(&mut __branches),
-        );
+        let fresh = self.call_branches(row, &quote!(true), &quote!(__bt::Some(&mut *__m)), &quote!(&mut __branches));
         let run = self.branch_on(&quote!(__probe.result(#id, __status)), &suspend, exits);
-        self.flow.block(
-            start,
-            quote!(#report let mut __branches = #idle; #fresh #run),
-        );
+        self.flow.block(start, quote!(#report let mut __branches = #idle; #fresh #run));
         self.resumes.push(Resume::Arm(arm));
     }
 
@@ -131,31 +91,16 @@ impl Body<'_> {
     /// Starting and resuming share one call, so that the subtree is inlined once.
     pub(super) fn subtree(&mut self, row: &Row, subtree: &Subtree, start: Label, exits: Exits) {
         let (emitter, run) = (self.emitter, self.flow.label());
-        self.functions
-            .code
-            .extend(emitter.subtree_function(row, subtree));
-        let inputs = (!self.prepared.contains(&row.id)).then(|| {
-            emitter.scoped(
-                row,
-                &expressions(&row.node.kind),
-                self.assign_inputs(row, subtree),
-            )
-        });
+        self.functions.code.extend(emitter.subtree_function(row, subtree));
+        let inputs = (!self.prepared.contains(&row.id))
+            .then(|| emitter.scoped(row, &expressions(&row.node.kind), self.assign_inputs(row, subtree)));
         let (report, goto) = (Self::report_start(row), self.flow.goto(run));
         self.flow.block(start, quote!(#inputs #report #goto));
 
-        let (name, arguments, id, tag) = (
-            function("subtree", row.id),
-            &emitter.signatures.arguments,
-            number(row.id),
-            number(row.tags.start),
-        );
+        let (name, arguments, id, tag) =
+            (function("subtree", row.id), &emitter.signatures.arguments, number(row.id), number(row.tags.start));
         let (suspend, running) = (self.suspend(row, None), self.running());
-        let run_code = self.branch_on(
-            &quote!(__status),
-            &quote!(if __resumed { #running } #suspend),
-            exits,
-        );
+        let run_code = self.branch_on(&quote!(__status), &quote!(if __resumed { #running } #suspend), exits);
         let code = quote! {
             let __resumed = __m.__tag() == #tag;
             let __status = Self::#name(__m, #arguments, __outer);
@@ -170,38 +115,21 @@ impl Body<'_> {
 
 impl Emitter<'_> {
     fn halt_lent(&self, row: &Row) -> TokenStream {
-        let (halt, arguments, id) = (
-            function("halt", self.machines[row.machine].root),
-            &self.signatures.arguments,
-            number(row.id),
-        );
+        let (halt, arguments, id) =
+            (function("halt", self.machines[row.machine].root), &self.signatures.arguments, number(row.id));
         quote!(Self::#halt(__m, #arguments, #id);)
     }
 
     fn subtree_function(&self, row: &Row, subtree: &Subtree) -> Option<TokenStream> {
-        let Signatures {
-            stores,
-            world,
-            outer,
-            arguments,
-            ..
-        } = &self.signatures;
-        let (ty, ctx, (_, lent)) = (
-            self.machine_type(row.machine),
-            &self.names.context,
-            self.names.subtrees.as_ref()?,
-        );
+        let Signatures { stores, world, outer, arguments, .. } = &self.signatures;
+        let (ty, ctx, (_, lent)) = (self.machine_type(row.machine), &self.names.context, self.names.subtrees.as_ref()?);
         let head = self.probed_fn(
             &function("subtree", row.id),
             &quote!(__m: &mut #ty, #stores, #world, #outer),
             &quote!(__bt::Status),
         );
-        let (field, id, tag, as_subtree) = (
-            memory_field(row),
-            number(row.id),
-            number(row.tags.start),
-            self.as_subtree(subtree),
-        );
+        let (field, id, tag, as_subtree) =
+            (memory_field(row), number(row.id), number(row.tags.start), self.as_subtree(subtree));
         let halt = row.situation.displacing.then(|| self.halt_lent(row));
         let halt = halt.map(|halt| quote!(if __m.__tag() > 2 && __m.__tag() != #tag { #halt }));
         let outputs = subtree.outputs.iter().map(|(theirs, ours)| {
@@ -228,13 +156,7 @@ impl Emitter<'_> {
 
     /// `__own` is the machine around the node, unless `__branches` are inside it.
     fn branching_function(&self, row: &Row) -> TokenStream {
-        let Signatures {
-            stores,
-            world,
-            outer,
-            arguments,
-            ..
-        } = &self.signatures;
+        let Signatures { stores, world, outer, arguments, .. } = &self.signatures;
         let (own, branches) = (self.machine_type(row.machine), self.branches_type(row));
         let params = quote!(__starting: bool, mut __own: __bt::Option<&mut #own>, __branches: &mut #branches, #stores, #world, #outer);
         let head = self.probed_fn(&function("branches", row.id), &params, &quote!(__bt::Exit));
@@ -273,10 +195,7 @@ impl Emitter<'_> {
     }
 
     fn halt_running_branches(&self, row: &Row) -> TokenStream {
-        let (halt, arguments) = (
-            function("halt_branches", row.id),
-            &self.signatures.lent_arguments,
-        );
+        let (halt, arguments) = (function("halt_branches", row.id), &self.signatures.lent_arguments);
         quote!(Self::#halt(__branches, #arguments);)
     }
 
@@ -285,19 +204,14 @@ impl Emitter<'_> {
         let (success, failure) = match &row.node.kind {
             Kind::Parallel { success, failure } => {
                 let out_of_reach = (count + 1).saturating_sub(success.of(count));
-                let failure = number(
-                    failure
-                        .as_ref()
-                        .map_or(out_of_reach, |failure| failure.of(count).min(out_of_reach)),
-                );
+                let failure =
+                    number(failure.as_ref().map_or(out_of_reach, |failure| failure.of(count).min(out_of_reach)));
                 (success.of(count), quote!(__bt::Some(#failure)))
             }
             Kind::ParallelEach { success } => (success.of(count), quote!(__bt::None)),
             _ => (count, quote!(__bt::None)),
         };
-        let ticks = self
-            .branches(row)
-            .map(|(child, machine)| self.tick_branch(child, &machine));
+        let ticks = self.branches(row).map(|(child, machine)| self.tick_branch(child, &machine));
         let (success, halt) = (number(success), self.halt_running_branches(row));
         quote! {
             let mut __tally = __bt::Tally::new(__branches, #success, #failure);
@@ -313,34 +227,20 @@ impl Emitter<'_> {
     /// The control is taken out of the memory while it runs, as its children need all of that.
     /// So are its ports, which go back into the blackboard around each call to a child.
     fn custom(&self, row: &Row, value: &Value) -> TokenStream {
-        let Signatures {
-            lent_arguments,
-            store_arguments,
-            ..
-        } = &self.signatures;
+        let Signatures { lent_arguments, store_arguments, .. } = &self.signatures;
         let (field, ty, ctx) = (memory_field(row), &value.ty, &self.names.context);
-        let (control, context, build) = (
-            self.as_control(value),
-            self.context_of(value),
-            self.expression(row, &value.expr),
-        );
+        let (control, context, build) =
+            (self.as_control(value), self.context_of(value), self.expression(row, &value.expr));
         let variables: Vec<_> = value.ports.iter().map(|port| &port.variable).collect();
-        let locals: Vec<_> = (0..variables.len())
-            .map(|index| format_ident!("__port{index}"))
-            .collect();
+        let locals: Vec<_> = (0..variables.len()).map(|index| format_ident!("__port{index}")).collect();
         let members = (1..=variables.len()).map(number);
         let swap = quote!(#(__bt::swap(&mut __memory.blackboard.#variables, __with.#members);)*);
         let (with, inner) = if variables.is_empty() {
             (quote!(&mut *#ctx), quote!(__with))
         } else {
-            (
-                quote!(&mut (&mut *#ctx, #(&mut #locals),*)),
-                quote!(&mut *__with.0),
-            )
+            (quote!(&mut (&mut *#ctx, #(&mut #locals),*)), quote!(&mut *__with.0))
         };
-        let running = self
-            .branches(row)
-            .map(|(_, machine)| quote!(#machine.__tag() > 2));
+        let running = self.branches(row).map(|(_, machine)| quote!(#machine.__tag() > 2));
         let requests = self.branches(row).map(|(child, machine)| {
             let (position, tick, halt) = (number(child.position), self.tick_branch(child, &machine), function("halt", child.id));
             let (first, end) = (number(child.id), number(child.end));

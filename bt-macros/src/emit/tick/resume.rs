@@ -34,8 +34,7 @@ impl Body<'_> {
     /// Resumes a place that has no payload with `code`.
     pub(super) fn resume_with(&mut self, row: &Row, code: &TokenStream) {
         let variant = self.emitter.own_variant(row);
-        self.resumes
-            .push(Resume::Arm(quote!(#variant => { #code })));
+        self.resumes.push(Resume::Arm(quote!(#variant => { #code })));
     }
 
     /// Emits `step` behind a block at `entry` that does `first`, and then resumes or starts it.
@@ -75,11 +74,7 @@ impl Body<'_> {
                 }
             }
         }
-        arms.extend(
-            Emitter::leaf_classes(leaves)
-                .iter()
-                .map(|class| self.resume_leaves(class)),
-        );
+        arms.extend(Emitter::leaf_classes(leaves).iter().map(|class| self.resume_leaves(class)));
         let (state, start) = (self.emitter.state(self.machine), self.flow.goto(start));
         let by_place = (!arms.is_empty()).then(|| quote!(match &mut #state { #(#arms)* _ => {} }));
         if jumps.is_empty() {
@@ -94,14 +89,8 @@ impl Body<'_> {
         let Kind::Leaf(value) = &class[0].0.node.kind else {
             return TokenStream::new();
         };
-        let (action, context) = (
-            self.emitter.as_action(value),
-            self.emitter.context_for(value),
-        );
-        let variants: Vec<TokenStream> = class
-            .iter()
-            .map(|(row, _)| self.emitter.own_variant(row))
-            .collect();
+        let (action, context) = (self.emitter.as_action(value), self.emitter.context_for(value));
+        let variants: Vec<TokenStream> = class.iter().map(|(row, _)| self.emitter.own_variant(row)).collect();
         let settled = self.settle(class);
         quote!(#(#variants(__leaf))|* => { let __status = #action::tick(__leaf, #context); #settled })
     }
@@ -109,16 +98,12 @@ impl Body<'_> {
     /// Goes on from whichever of `places` was resumed and gave `__status`.
     pub(super) fn settle(&mut self, places: &[(&Row, Exits)]) -> TokenStream {
         let [success, failure] = [true, false].map(|succeeded| {
-            let gotos: Vec<TokenStream> = places
-                .iter()
-                .map(|(_, exits)| self.flow.goto(exits.on(succeeded)))
-                .collect();
+            let gotos: Vec<TokenStream> = places.iter().map(|(_, exits)| self.flow.goto(exits.on(succeeded))).collect();
             let tags = places.iter().map(|(row, _)| number(row.tags.start));
             match gotos.as_slice() {
                 [only] => only.clone(),
                 [earlier @ .., last] => {
-                    let arms =
-                        std::iter::zip(tags, earlier).map(|(tag, goto)| quote!(#tag => #goto,));
+                    let arms = std::iter::zip(tags, earlier).map(|(tag, goto)| quote!(#tag => #goto,));
                     quote!(match __tag { #(#arms)* _ => #last })
                 }
                 [] => TokenStream::new(),
@@ -128,10 +113,7 @@ impl Body<'_> {
         let (report, tag) = if places.len() == 1 {
             (quote!(__probe.result(#id, __status)), None)
         } else {
-            (
-                quote!(__probe.resumed(__m, __status)),
-                Some(quote!(let __tag = __m.__tag();)),
-            )
+            (quote!(__probe.resumed(__m, __status)), Some(quote!(let __tag = __m.__tag();)))
         };
         quote!(if let __bt::Running = #report { #running } #tag __m.__clear(); if let __bt::Success = __status { #success } #failure)
     }

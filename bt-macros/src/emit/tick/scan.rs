@@ -49,43 +49,20 @@ impl Body<'_> {
         let tags = Step::tags_of(steps, self.rows);
         let (running, report) = (within(&tags), Self::report_start(row));
         let [mut entry, displaces, cut_short, through] = [(); 4].map(|()| self.flow.label());
-        let (report, goto) = (
-            is_whole.then(|| quote!(if !#running { #report })),
-            self.flow.goto(entry),
-        );
+        let (report, goto) = (is_whole.then(|| quote!(if !#running { #report })), self.flow.goto(entry));
         self.flow.block(start, quote!(#report #goto));
         let mut left = steps.len();
         for stride in steps.chunks(STRIDE) {
             let shortcut = (stride.len() >= SHORTEST_STRIDE).then(|| {
                 let tested = self.flow.label();
-                (
-                    self.flow.reserve(std::mem::replace(&mut entry, tested)),
-                    tested,
-                )
+                (self.flow.reserve(std::mem::replace(&mut entry, tested)), tested)
             });
             let mut links = Vec::new();
             for step in stride {
                 left -= 1;
-                let link = Link {
-                    start: self.flow.label(),
-                    next: if left == 0 {
-                        through
-                    } else {
-                        self.flow.label()
-                    },
-                };
-                let stop = if step.tags(self.rows).end < tags.end {
-                    displaces
-                } else {
-                    cut_short
-                };
-                self.watched_from(
-                    step,
-                    entry,
-                    TokenStream::new(),
-                    link.start,
-                    exits_for(goal, link.next, stop),
-                );
+                let link = Link { start: self.flow.label(), next: if left == 0 { through } else { self.flow.label() } };
+                let stop = if step.tags(self.rows).end < tags.end { displaces } else { cut_short };
+                self.watched_from(step, entry, TokenStream::new(), link.start, exits_for(goal, link.next, stop));
                 links.push(link);
                 entry = link.next;
             }
@@ -95,40 +72,25 @@ impl Body<'_> {
             }
         }
         let (halt, goto) = (self.emitter.halt_for(row), self.flow.goto(cut_short));
-        self.flow
-            .block(displaces, quote!(if #running { #halt } #goto));
+        self.flow.block(displaces, quote!(if #running { #halt } #goto));
         for (label, succeeded) in [(cut_short, goal == Goal::Any), (through, goal == Goal::All)] {
-            let code = if is_whole {
-                self.finish(row, succeeded, exits)
-            } else {
-                self.flow.goto(exits.on(succeeded))
-            };
+            let code = if is_whole { self.finish(row, succeeded, exits) } else { self.flow.goto(exits.on(succeeded)) };
             self.flow.block(label, code);
         }
         self.resume_at(tags, start);
     }
 
     fn shortcut(&mut self, steps: &[Step], links: &[Link]) -> Option<TokenStream> {
-        let guards: Vec<(Guard, Label)> = links
-            .iter()
-            .map_while(|link| Some((self.guard_of(*link)?, link.next)))
-            .collect();
-        let tags = Step::tags_of(
-            steps
-                .get(..guards.len())
-                .filter(|steps| steps.len() >= SHORTEST_STRIDE)?,
-            self.rows,
-        );
+        let guards: Vec<(Guard, Label)> =
+            links.iter().map_while(|link| Some((self.guard_of(*link)?, link.next))).collect();
+        let tags = Step::tags_of(steps.get(..guards.len()).filter(|steps| steps.len() >= SHORTEST_STRIDE)?, self.rows);
         if tags.is_empty() {
             return None;
         }
         let mut code = TokenStream::new();
         for &(guard, next) in &guards {
             let enters_on = guard.exits.failure == next;
-            let (test, enter) = (
-                self.test(&self.rows[guard.row]),
-                self.flow.goto(guard.exits.on(enters_on)),
-            );
+            let (test, enter) = (self.test(&self.rows[guard.row]), self.flow.goto(guard.exits.on(enters_on)));
             code.extend(quote!(if (#test) == #enters_on { __bt::unlikely(); #enter }));
         }
         let (running, past) = (within(&tags), self.flow.goto(guards.last()?.1));
@@ -137,11 +99,7 @@ impl Body<'_> {
 
     /// The condition that a child begins with, if one of its results leads straight to the next.
     fn guard_of(&self, link: Link) -> Option<Guard> {
-        let guard = self
-            .guards
-            .iter()
-            .rev()
-            .find(|guard| guard.start == link.start)?;
+        let guard = self.guards.iter().rev().find(|guard| guard.start == link.start)?;
         let Kind::Condition(condition) = &self.rows[guard.row].node.kind else {
             return None;
         };
@@ -153,7 +111,6 @@ impl Body<'_> {
                 && !is_punct(tokens.get(index + 2), '=');
             is_macro || is_group(tokens.get(index), Delimiter::Brace)
         });
-        (!may_declare && (guard.exits.success == link.next) != (guard.exits.failure == link.next))
-            .then_some(*guard)
+        (!may_declare && (guard.exits.success == link.next) != (guard.exits.failure == link.next)).then_some(*guard)
     }
 }

@@ -18,8 +18,7 @@ impl Body<'_> {
     }
 
     fn kept(&self, row: &Row, slot: usize) -> Option<Ident> {
-        let is_shared =
-            self.emitter.machines[self.machine].slots[slot].users.last() != Some(&row.id);
+        let is_shared = self.emitter.machines[self.machine].slots[slot].users.last() != Some(&row.id);
         (row.situation.displacing && is_shared).then(|| format_ident!("__kept{}_{slot}", row.id))
     }
 
@@ -27,10 +26,7 @@ impl Body<'_> {
     pub(super) fn take_slots(&mut self, row: &Row, values: &[TokenStream]) -> TokenStream {
         let mut code = TokenStream::new();
         for (&slot, value) in std::iter::zip(&row.slots, values) {
-            let (field, (_, zero)) = (
-                slot_field(slot),
-                slot_type(self.emitter.machines[self.machine].slots[slot].ty),
-            );
+            let (field, (_, zero)) = (slot_field(slot), slot_type(self.emitter.machines[self.machine].slots[slot].ty));
             if let Some(kept) = self.kept(row, slot) {
                 self.flow.local(quote!(let mut #kept = #zero;));
                 code.extend(quote!(#kept = __m.#field;));
@@ -42,10 +38,7 @@ impl Body<'_> {
 
     pub(super) fn release_slots(&self, row: &Row) -> TokenStream {
         let release = |&slot: &usize| {
-            let (field, (_, zero)) = (
-                slot_field(slot),
-                slot_type(self.emitter.machines[self.machine].slots[slot].ty),
-            );
+            let (field, (_, zero)) = (slot_field(slot), slot_type(self.emitter.machines[self.machine].slots[slot].ty));
             match self.kept(row, slot) {
                 Some(kept) => quote!(__m.#field = if __m.__tag() > 2 { #kept } else { #zero };),
                 None => quote!(__m.#field = #zero;),

@@ -15,13 +15,9 @@ struct Context {
 impl Context {
     fn new(ports: &[Key], all_mutable: bool) -> Self {
         if ports.is_empty() {
-            return Self {
-                ty: quote!(__C),
-                value: quote!(__ctx),
-            };
+            return Self { ty: quote!(__C), value: quote!(__ctx) };
         }
-        let mutable =
-            |key: &Key| (all_mutable || key.access == Access::Output).then(|| quote!(mut));
+        let mutable = |key: &Key| (all_mutable || key.access == Access::Output).then(|| quote!(mut));
         let mutable: Vec<_> = ports.iter().map(mutable).collect();
         let types = ports.iter().map(|key| &key.ty);
         let locals = (0..ports.len()).map(local);
@@ -36,14 +32,8 @@ pub(super) fn calls(ident: &Ident, ports: &[Key]) -> TokenStream {
     let locals: Vec<_> = (0..ports.len()).map(local).collect();
     let held = pairs(locals.iter());
     let parameters = quote!(&mut self, __ctx: &mut __C, #held: &mut Self::Ports);
-    let Context {
-        ty: leaf,
-        value: leaf_ctx,
-    } = Context::new(ports, false);
-    let Context {
-        ty: control,
-        value: control_ctx,
-    } = Context::new(ports, true);
+    let Context { ty: leaf, value: leaf_ctx } = Context::new(ports, false);
+    let Context { ty: control, value: control_ctx } = Context::new(ports, true);
     let pass = pass(&locals);
     // The same types where no lifetime is bound.
     let [any_leaf, any_control] = [&leaf, &control].map(|ty| erase_lifetime(ty.clone()));
@@ -103,21 +93,12 @@ pub(super) fn calls(ident: &Ident, ports: &[Key]) -> TokenStream {
 
 /// A closure that gathers the ports again for one request to a child.
 fn pass(locals: &[Ident]) -> TokenStream {
-    let call = quote!(__bt::request(
-        __children,
-        __request,
-        __index,
-        &mut (&mut *__ctx, &mut __ports)
-    ));
+    let call = quote!(__bt::request(__children, __request, __index, &mut (&mut *__ctx, &mut __ports)));
     if locals.is_empty() {
         return quote!(|__children, __request, __index, __ctx| { let mut __ports = (); #call });
     }
     let positions: Vec<_> = (1..=locals.len()).map(syn::Index::from).collect();
-    let taken = pairs(
-        positions
-            .iter()
-            .map(|at| quote!(__bt::take(&mut *__tuple.#at))),
-    );
+    let taken = pairs(positions.iter().map(|at| quote!(__bt::take(&mut *__tuple.#at))));
     let held = pairs(locals.iter());
     quote! {
         |__children, __request, __index, __tuple| {
@@ -135,9 +116,7 @@ fn erase_lifetime(tokens: TokenStream) -> TokenStream {
     use proc_macro2::{Group, TokenTree};
     let erase = |token| match token {
         TokenTree::Ident(ident) if ident == "__a" => Ident::new("_", ident.span()).into(),
-        TokenTree::Group(group) => {
-            Group::new(group.delimiter(), erase_lifetime(group.stream())).into()
-        }
+        TokenTree::Group(group) => Group::new(group.delimiter(), erase_lifetime(group.stream())).into(),
         other => other,
     };
     tokens.into_iter().map::<TokenTree, _>(erase).collect()

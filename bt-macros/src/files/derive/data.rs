@@ -10,7 +10,8 @@ pub(crate) fn data(input: &DeriveInput, _: &Options) -> Result<TokenStream> {
     let variants = match &input.data {
         Data::Enum(data) if data.variants.iter().all(|it| it.fields.is_empty()) => &data.variants,
         _ => {
-            let message = "`Data` is derived for an enum whose variants have no fields: implement it by hand for this type";
+            let message =
+                "`Data` is derived for an enum whose variants have no fields: implement it by hand for this type";
             return Err(Error::new_spanned(&input.ident, message));
         }
     };

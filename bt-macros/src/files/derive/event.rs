@@ -11,11 +11,7 @@ pub(crate) fn event(input: &DeriveInput, _: &Options) -> Result<TokenStream> {
         let message = "`FileEvent` is for an enum, with a variant for each event";
         return Err(Error::new_spanned(&input.ident, message));
     };
-    distinct(
-        data.variants
-            .iter()
-            .map(|variant| (unraw(&variant.ident), &variant.ident)),
-    )?;
+    distinct(data.variants.iter().map(|variant| (unraw(&variant.ident), &variant.ident)))?;
     let ident = &input.ident;
     let (mut declarations, mut visits, mut fields) = (Vec::new(), Vec::new(), Vec::new());
     for (number, variant) in data.variants.iter().enumerate() {
@@ -41,11 +37,7 @@ pub(crate) fn event(input: &DeriveInput, _: &Options) -> Result<TokenStream> {
             });
             keys.push(key);
         }
-        declarations.push(declaration(
-            &variant.ident,
-            &Options::of_variant(&variant.attrs)?,
-            &keys,
-        )?);
+        declarations.push(declaration(&variant.ident, &Options::of_variant(&variant.attrs)?, &keys)?);
     }
     let names = data.variants.iter().map(|variant| &variant.ident);
     let parts = data.variants.iter().flat_map(|variant| &variant.fields);

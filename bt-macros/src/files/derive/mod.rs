@@ -16,14 +16,10 @@ pub(crate) use node::node;
 use options::Options;
 
 /// Runs one derive. Its items see the runtime's support module as `__bt`.
-pub(crate) fn expand(
-    input: TokenStream,
-    derive: fn(&DeriveInput, &Options) -> Result<TokenStream>,
-) -> TokenStream {
+pub(crate) fn expand(input: TokenStream, derive: fn(&DeriveInput, &Options) -> Result<TokenStream>) -> TokenStream {
     let expansion = syn::parse2(input).and_then(|input: DeriveInput| {
         if !input.generics.params.is_empty() {
-            let message =
-                "a tree file cannot name a generic type: derive this on a type without parameters";
+            let message = "a tree file cannot name a generic type: derive this on a type without parameters";
             return Err(Error::new_spanned(&input.generics, message));
         }
         let options = Options::of_type(&input.attrs)?;
@@ -44,23 +40,15 @@ pub(crate) fn expand(
 /// The hash by which a node finds a variable that it names.
 pub(crate) fn name_hash(name: &str) -> u64 {
     let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);
-    bt_files::fold(name)
-        .bytes()
-        .fold(0xCBF2_9CE4_8422_2325, mix)
+    bt_files::fold(name).bytes().fold(0xCBF2_9CE4_8422_2325, mix)
 }
 
 /// A type's name for people: `Vec<u8>`, where its tokens print as `Vec < u8 >`.
 pub(crate) fn spell(ty: &impl ToTokens) -> String {
     let mut text = ty.to_token_stream().to_string();
-    for (spaced, tight) in [
-        (" <", "<"),
-        ("< ", "<"),
-        (" >", ">"),
-        (" :: ", "::"),
-        ("& ", "&"),
-        (" ;", ";"),
-        (" ,", ","),
-    ] {
+    for (spaced, tight) in
+        [(" <", "<"), ("< ", "<"), (" >", ">"), (" :: ", "::"), ("& ", "&"), (" ;", ";"), (" ,", ",")]
+    {
         text = text.replace(spaced, tight);
     }
     text
@@ -107,13 +95,7 @@ struct Key {
 
 impl Key {
     fn info(&self) -> TokenStream {
-        let Self {
-            name,
-            doc,
-            ty,
-            named,
-            ..
-        } = self;
+        let Self { name, doc, ty, named, .. } = self;
         let (folded, type_name) = (bt_files::fold(name), spell(ty));
         let access = match self.access {
             Access::Setting => quote!(Setting),
@@ -182,14 +164,10 @@ fn setting(field: &syn::Field, options: &Options) -> Result<Option<Key>> {
         return Ok(None);
     }
     let unnamed = || {
-        let message =
-            "files need a name for this field: add `#[bt(name = \"…\")]`, or `#[bt(skip)]`";
+        let message = "files need a name for this field: add `#[bt(name = \"…\")]`, or `#[bt(skip)]`";
         Error::new_spanned(field, message)
     };
-    let name = options
-        .name
-        .clone()
-        .or_else(|| field.ident.as_ref().map(unraw));
+    let name = options.name.clone().or_else(|| field.ident.as_ref().map(unraw));
     Ok(Some(Key {
         name: name.ok_or_else(unnamed)?,
         doc: options.doc.clone(),

@@ -8,10 +8,7 @@ use super::{Access, Key, Options, abilities, calls, declaration, name_hash, sett
 
 pub(crate) fn node(input: &DeriveInput, options: &Options) -> Result<TokenStream> {
     let Data::Struct(data) = &input.data else {
-        return Err(Error::new_spanned(
-            &input.ident,
-            "`FileNode` is for a struct",
-        ));
+        return Err(Error::new_spanned(&input.ident, "`FileNode` is for a struct"));
     };
     let ident = &input.ident;
     let (mut keys, mut fields) = (Vec::new(), Vec::new());
@@ -22,9 +19,7 @@ pub(crate) fn node(input: &DeriveInput, options: &Options) -> Result<TokenStream
                 keys.push(key);
                 finished(keys.len() - 1)
             }
-            None => options
-                .default
-                .unwrap_or_else(|| quote!(__bt::Default::default())),
+            None => options.default.unwrap_or_else(|| quote!(__bt::Default::default())),
         };
         fields.push(quote!(#member: #value));
     }
@@ -41,10 +36,7 @@ pub(crate) fn node(input: &DeriveInput, options: &Options) -> Result<TokenStream
         let abilities = abilities(ty, [ty]);
         quote!(__visitor.key::<#index>(#abilities);)
     });
-    let key_impls = keys
-        .iter()
-        .enumerate()
-        .map(|(index, key)| key_impl(ident, key, index, settings));
+    let key_impls = keys.iter().enumerate().map(|(index, key)| key_impl(ident, key, index, settings));
     let own = abilities(ident, data.fields.iter().map(|field| &field.ty));
     let (calls, follow) = (calls::calls(ident, ports), follow(ident, ports));
     Ok(quote! {
@@ -94,12 +86,10 @@ fn item(pairs: &TokenStream, index: usize) -> TokenStream {
 fn key_impl(ident: &Ident, key: &Key, index: usize, settings: usize) -> TokenStream {
     let ty = &key.ty;
     let draft = item(&quote!(__draft), index);
-    let port = index
-        .checked_sub(settings)
-        .map_or(quote!(__bt::None), |index| {
-            let port = item(&quote!(__ports), index);
-            quote!(__bt::Some(&mut #port))
-        });
+    let port = index.checked_sub(settings).map_or(quote!(__bt::None), |index| {
+        let port = item(&quote!(__ports), index);
+        quote!(__bt::Some(&mut #port))
+    });
     let fallback = match &key.default {
         Some(value) => quote!(__bt::Some(#value)),
         None => quote!(__bt::Ask::<#ty>::empty()),

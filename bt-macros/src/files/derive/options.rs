@@ -29,9 +29,7 @@ impl Options {
                 "ports" | "variables" => {
                     let list;
                     syn::parenthesized!(list in meta.input);
-                    options
-                        .ports
-                        .push((meta.path.require_ident()?.clone(), list.parse()?));
+                    options.ports.push((meta.path.require_ident()?.clone(), list.parse()?));
                 }
                 _ => {
                     let known = "expected `ports(…)`, `variables(…)`, `condition`, `decorator` or `crate = …`";
@@ -58,19 +56,11 @@ impl Options {
     }
 
     pub(super) fn of_variant(attributes: &[Attribute]) -> Result<Self> {
-        Self::read(attributes, |_, meta| {
-            Err(meta.error("a variant takes no options"))
-        })
+        Self::read(attributes, |_, meta| Err(meta.error("a variant takes no options")))
     }
 
-    fn read(
-        attributes: &[Attribute],
-        option: impl Fn(&mut Self, &ParseNestedMeta<'_>) -> Result<()>,
-    ) -> Result<Self> {
-        let mut options = Self {
-            doc: doc(attributes),
-            ..Self::default()
-        };
+    fn read(attributes: &[Attribute], option: impl Fn(&mut Self, &ParseNestedMeta<'_>) -> Result<()>) -> Result<Self> {
+        let mut options = Self { doc: doc(attributes), ..Self::default() };
         for attribute in attributes.iter().filter(|it| it.path().is_ident("bt")) {
             attribute.parse_nested_meta(|meta| option(&mut options, &meta))?;
         }
@@ -114,8 +104,7 @@ fn port(input: ParseStream<'_>, named: bool) -> Result<Key> {
     let reference = match input.parse()? {
         Type::Reference(reference) => reference,
         ty => {
-            let message =
-                "a port is a borrow: write `&Type` to read it, or `&mut Type` to write it";
+            let message = "a port is a borrow: write `&Type` to read it, or `&mut Type` to write it";
             return Err(Error::new_spanned(ty, message));
         }
     };
@@ -130,9 +119,7 @@ fn port(input: ParseStream<'_>, named: bool) -> Result<Key> {
     Ok(Key {
         name,
         doc,
-        access: reference
-            .mutability
-            .map_or(Access::Input, |_| Access::Output),
+        access: reference.mutability.map_or(Access::Input, |_| Access::Output),
         ty: *reference.elem,
         named,
         default: Some(default),
@@ -149,9 +136,7 @@ fn default_value(input: ParseStream<'_>) -> Result<TokenStream> {
 
 fn doc(attributes: &[Attribute]) -> String {
     let line = |attribute: &Attribute| match &attribute.meta {
-        Meta::NameValue(pair) if pair.path.is_ident("doc") => {
-            syn::parse2::<LitStr>(pair.value.to_token_stream()).ok()
-        }
+        Meta::NameValue(pair) if pair.path.is_ident("doc") => syn::parse2::<LitStr>(pair.value.to_token_stream()).ok(),
         _ => None,
     };
     let lines = attributes.iter().filter_map(line);

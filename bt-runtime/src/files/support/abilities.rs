@@ -86,11 +86,7 @@ impl<T: Data> Ask<T> {
     pub const SHAPE: Option<Shape> = Some(T::SHAPE);
 
     pub fn conversion() -> Option<Conversion<T>> {
-        Some(Conversion {
-            read: T::read,
-            value: T::value,
-            modify: T::modify,
-        })
+        Some(Conversion { read: T::read, value: T::value, modify: T::modify })
     }
     #[inline]
     pub fn read(value: Value<'_>) -> Option<T> {

@@ -4,9 +4,7 @@
 #![expect(clippy::result_large_err, reason = "const evaluation has no `Box`")]
 
 use super::message::distance;
-use super::{
-    Access, Comparison, Constant, Declaration, KeyInfo, Message, Operation, Role, TypeInfo,
-};
+use super::{Access, Comparison, Constant, Declaration, KeyInfo, Message, Operation, Role, TypeInfo};
 use crate::files::Shape;
 
 pub type Checked<T = ()> = Result<T, Message>;
@@ -109,13 +107,7 @@ pub const fn node(node: &Declaration, children: usize, given: &[(usize, Option<&
             (2.., _) => return refuse(&["`", key.name, "` is given twice"]),
             (_, Some(variable)) if matches!(key.access, Access::Output) => {
                 if let Some(other) = earlier_writer(node, index, variable, given) {
-                    let ports = [
-                        "`",
-                        other.name,
-                        "` and `",
-                        key.name,
-                        "` both write one variable",
-                    ];
+                    let ports = ["`", other.name, "` and `", key.name, "` both write one variable"];
                     return Err(Message::of(&ports).and(&[": give each its own"]));
                 }
             }
@@ -151,8 +143,7 @@ const fn earlier_writer(
 ) -> Option<&'static KeyInfo> {
     while index > 0 {
         index -= 1;
-        if let (Access::Output, Some(other)) =
-            (node.keys[index].access, bound_to(node, index, given).1)
+        if let (Access::Output, Some(other)) = (node.keys[index].access, bound_to(node, index, given).1)
             && same_word(other, variable)
         {
             return Some(&node.keys[index]);
@@ -174,9 +165,7 @@ pub const fn assign(to: &str, ty: &TypeInfo, access: Access, given: Given<'_>) -
             let fits = match (shape, &from.shape, access) {
                 (Some(to), Some(from), Access::Setting) => converts(from, to, true),
                 (Some(to), Some(from), Access::Input) => converts(from, to, false),
-                (Some(to), Some(from), Access::Output) => {
-                    converts(from, to, false) && converts(to, from, false)
-                }
+                (Some(to), Some(from), Access::Output) => converts(from, to, false) && converts(to, from, false),
                 _ => false,
             };
             if fits {
@@ -192,9 +181,7 @@ pub const fn assign(to: &str, ty: &TypeInfo, access: Access, given: Given<'_>) -
 pub const fn operand(name: &str, ty: &TypeInfo, needed: &Shape) -> Checked {
     match &ty.shape {
         Some(shape) if converts(shape, needed, false) => Ok(()),
-        _ => {
-            Err(Message::of(&["`", name, "` is a `", ty.name, "`, and this needs "]).shape(needed))
-        }
+        _ => Err(Message::of(&["`", name, "` is a `", ty.name, "`, and this needs "]).shape(needed)),
     }
 }
 
@@ -202,13 +189,7 @@ pub const fn exists(name: &str, ty: &TypeInfo) -> Checked {
     if ty.optional {
         return Ok(());
     }
-    refuse(&[
-        "`",
-        name,
-        "` is a `",
-        ty.name,
-        "`, which always exists: make it optional",
-    ])
+    refuse(&["`", name, "` is a `", ty.name, "`, which always exists: make it optional"])
 }
 
 pub const fn compare(name: &str, ty: &TypeInfo, how: Comparison, with: Given<'_>) -> Checked {
@@ -222,13 +203,7 @@ pub const fn compare(name: &str, ty: &TypeInfo, how: Comparison, with: Given<'_>
     };
     match needed {
         Some(needed) => beside(name, needed, with, true),
-        None => refuse(&[
-            "`",
-            name,
-            "` is a `",
-            ty.name,
-            "`, which cannot be compared in this way",
-        ]),
+        None => refuse(&["`", name, "` is a `", ty.name, "`, which cannot be compared in this way"]),
     }
 }
 
@@ -236,10 +211,7 @@ pub const fn modify(name: &str, ty: &TypeInfo, how: Operation, by: Given<'_>) ->
     use Operation::{Add, Append, Max, Min, Remove, Subtract};
     let needed = match (how, ty.shape) {
         (Append | Remove, Some(Shape::List(item))) => {
-            let item = TypeInfo {
-                shape: Some(*item),
-                ..*ty
-            };
+            let item = TypeInfo { shape: Some(*item), ..*ty };
             return assign(name, &item, Access::Setting, by);
         }
         (Append, Some(Shape::Text)) => ty.shape,
@@ -251,13 +223,7 @@ pub const fn modify(name: &str, ty: &TypeInfo, how: Operation, by: Given<'_>) ->
     };
     match needed {
         Some(needed) => beside(name, needed, by, false),
-        None => refuse(&[
-            "`",
-            name,
-            "` is a `",
-            ty.name,
-            "`, which cannot be changed in this way",
-        ]),
+        None => refuse(&["`", name, "` is a `", ty.name, "`, which cannot be changed in this way"]),
     }
 }
 
@@ -270,12 +236,9 @@ const fn beside(name: &str, needed: Shape, given: Given<'_>, may_be_empty: bool)
     };
     match given {
         Given::Constant(constant) => constant_for(name, &needed, constant),
-        Given::Variable {
-            ty: TypeInfo {
-                shape: Some(shape), ..
-            },
-            ..
-        } if converts(&shape, &needed, may_be_empty) => Ok(()),
+        Given::Variable { ty: TypeInfo { shape: Some(shape), .. }, .. } if converts(&shape, &needed, may_be_empty) => {
+            Ok(())
+        }
         Given::Variable { name, ty, .. } => operand(name, &ty, &needed),
     }
 }
@@ -328,8 +291,7 @@ const fn accepts_all(shape: &Shape, mut items: &[Constant]) -> bool {
 /// Whether a variable of one shape can be read as another. With `may_fail`, some values suffice.
 const fn converts(from: &Shape, to: &Shape, may_fail: bool) -> bool {
     match (from, to) {
-        (Shape::Optional(from), Shape::Optional(to))
-        | (Shape::List(from) | Shape::Array(from, _), Shape::List(to)) => {
+        (Shape::Optional(from), Shape::Optional(to)) | (Shape::List(from) | Shape::Array(from, _), Shape::List(to)) => {
             converts(from, to, may_fail)
         }
         (Shape::Optional(from), _) => may_fail && converts(from, to, may_fail),

@@ -14,10 +14,7 @@ pub struct Message {
 
 impl Message {
     pub const fn of(parts: &[&str]) -> Self {
-        let empty = Self {
-            bytes: [0; CAPACITY],
-            len: 0,
-        };
+        let empty = Self { bytes: [0; CAPACITY], len: 0 };
         empty.and(parts)
     }
 
@@ -63,11 +60,7 @@ impl Message {
 
     const fn digits(self, value: u128) -> Self {
         const DIGITS: [&str; 10] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"];
-        let before = if value < 10 {
-            self
-        } else {
-            self.digits(value / 10)
-        };
+        let before = if value < 10 { self } else { self.digits(value / 10) };
         before.and(&[DIGITS[(value % 10) as usize]])
     }
 

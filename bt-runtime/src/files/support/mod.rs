@@ -29,8 +29,7 @@ pub use crate::files::{Data, FileEvent, FileNode, Shape, Value};
 pub use abilities::{Abilities, Ask, Codec, Coding, Conversion, Lacking};
 pub use constant::{Constant, Held};
 pub use declaration::{
-    Access, Declaration, Field, FieldVisitor, Follow, Key, KeyInfo, KeyVisitor, Named, Role,
-    TypeInfo, text,
+    Access, Declaration, Field, FieldVisitor, Follow, Key, KeyInfo, KeyVisitor, Named, Role, TypeInfo, text,
 };
 pub use message::Message;
 pub use node::{AsControl, AsLeaf, Relay, request};

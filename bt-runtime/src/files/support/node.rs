@@ -50,11 +50,7 @@ impl<'k, K, C: ?Sized, P, Pass> Relay<'k, K, C, P, Pass> {
     where
         Pass: FnMut(&mut K, Request, usize, &mut X) -> Status,
     {
-        Self {
-            children,
-            pass,
-            takes: PhantomData,
-        }
+        Self { children, pass, takes: PhantomData }
     }
 }
 
@@ -90,12 +86,7 @@ where
 }
 
 #[inline]
-pub fn request<X>(
-    children: &mut impl Children<X>,
-    request: Request,
-    index: usize,
-    ctx: &mut X,
-) -> Status {
+pub fn request<X>(children: &mut impl Children<X>, request: Request, index: usize, ctx: &mut X) -> Status {
     match request {
         Request::Tick => return children.tick(index, ctx),
         Request::Halt => children.halt(index, ctx),

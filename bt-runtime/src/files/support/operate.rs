@@ -49,10 +49,7 @@ fn whole(value: Value<'_>) -> Option<i128> {
 }
 
 #[inline]
-#[expect(
-    clippy::cast_possible_truncation,
-    reason = "the nearest `f32` is meant"
-)]
+#[expect(clippy::cast_possible_truncation, reason = "the nearest `f32` is meant")]
 fn order(left: Value<'_>, right: Value<'_>) -> Option<Ordering> {
     match (left.0, right.0, whole(right)) {
         (View::Integer(left), _, Some(right)) => Some(left.cmp(&right)),
@@ -103,9 +100,7 @@ impl Operation {
         match (left.0, whole(by)) {
             (View::Integer(left), Some(by)) => self.on_integers(left, by).map(Value::from),
             (View::Duration(left), _) => self.on_durations(left, by.duration()?).map(Value::from),
-            _ => self
-                .on_numbers(left.number()?, by.number()?)
-                .map(Value::from),
+            _ => self.on_numbers(left.number()?, by.number()?).map(Value::from),
         }
     }
 
@@ -172,9 +167,7 @@ impl Scale {
                 -1 => i128::from(u32::MAX).into(),
                 count => count.into(),
             },
-            _ if matches!(value.0, View::Duration(_)) => {
-                value.duration().unwrap_or_default().into()
-            }
+            _ if matches!(value.0, View::Duration(_)) => value.duration().unwrap_or_default().into(),
             Self::Seconds => seconds(number).into(),
             Self::MillisecondsOrForever if number <= 0.0 => Duration::MAX.into(),
             Self::Milliseconds | Self::MillisecondsOrForever => seconds(number / 1000.0).into(),

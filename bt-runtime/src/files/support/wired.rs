@@ -18,11 +18,7 @@ impl<B, T: FileNode> Wiring<T, 0> for B {}
 
 /// Holds `None`, and fails, if a variable gave a setting no value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(transparent)
-)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Wired<T, Ports, const NUMBER: usize>(pub Option<(T, Ports)>);
 
 impl<T: FileNode, const NUMBER: usize> Wired<T, T::Ports, NUMBER> {
@@ -121,8 +117,7 @@ pub trait WiredControl<X> {
     fn shift_clock(&mut self, shift: ClockShift);
 }
 
-impl<C: ?Sized, B, T, const NUMBER: usize> WiredControl<(&mut C, &mut B)>
-    for Wired<T, T::Ports, NUMBER>
+impl<C: ?Sized, B, T, const NUMBER: usize> WiredControl<(&mut C, &mut B)> for Wired<T, T::Ports, NUMBER>
 where
     B: Wiring<T, NUMBER>,
     T: AsControl<C> + Follow<B>,
@@ -167,9 +162,7 @@ where
 
     #[inline]
     fn wake(&self, children: Wake) -> Wake {
-        self.0
-            .as_ref()
-            .map_or(Wake::Now, |(node, _)| node.wake(children))
+        self.0.as_ref().map_or(Wake::Now, |(node, _)| node.wake(children))
     }
 
     #[inline]

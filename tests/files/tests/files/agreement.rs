@@ -25,10 +25,7 @@ impl Subject for LoadedTree<World, Event> {
 
     fn revive(&mut self) {
         let text = serde_json::to_string(&self.save().unwrap()).unwrap();
-        *self = self
-            .blueprint()
-            .resume(&serde_json::from_str(&text).unwrap())
-            .unwrap();
+        *self = self.blueprint().resume(&serde_json::from_str(&text).unwrap()).unwrap();
     }
 }
 
@@ -61,16 +58,8 @@ fn trace(mut tree: impl Subject, seed: u64, saves: bool) -> Vec<String> {
     let observed = seed % 2 == 0;
     let step = |_| {
         let mut lines = Lines::default();
-        let (damage, later) = (
-            script.below(5).into(),
-            Duration::from_secs(script.below(3).into()),
-        );
-        let event = [
-            Event::Hit { damage },
-            Event::Hit { damage },
-            Event::Died,
-            Event::Heard("a step".into()),
-        ];
+        let (damage, later) = (script.below(5).into(), Duration::from_secs(script.below(3).into()));
+        let event = [Event::Hit { damage }, Event::Hit { damage }, Event::Died, Event::Heard("a step".into())];
         let event = event[script.below(4) as usize].clone();
         let did = match script.below(40) {
             0 if observed => format!("halt {:?}", tree.halt_observed(&mut world, &mut lines)),
@@ -86,11 +75,7 @@ fn trace(mut tree: impl Subject, seed: u64, saves: bool) -> Vec<String> {
             5..=10 => format!("steer {:?}", tree.steer(script.below(2) == 0, damage)),
             _ => {
                 world.now += later / 2;
-                let status = if observed {
-                    tree.tick_observed(&mut world, &mut lines)
-                } else {
-                    tree.tick(&mut world)
-                };
+                let status = if observed { tree.tick_observed(&mut world, &mut lines) } else { tree.tick(&mut world) };
                 format!("tick {status:?}")
             }
         };
@@ -99,11 +84,7 @@ fn trace(mut tree: impl Subject, seed: u64, saves: bool) -> Vec<String> {
         }
         tree.visit_variables(&mut lines);
         let (status, wake, path) = (tree.status(), tree.wake(), tree.path());
-        format!(
-            "{did}\n{}\n{status:?} {wake:?} {path}\n{}",
-            world.take(),
-            lines.0.join(", ")
-        )
+        format!("{did}\n{}\n{status:?} {wake:?} {path}\n{}", world.take(), lines.0.join(", "))
     };
     (0..STEPS).map(step).collect()
 }
@@ -122,10 +103,7 @@ pub(crate) fn agree<T: Subject + Default>(path: &str) {
         let expected = trace(T::default(), seed, seed % 4 == 3);
         let found = trace(blueprint.spawn(), seed, seed % 3 == 0);
         for (step, (found, expected)) in found.iter().zip(&expected).enumerate() {
-            assert!(
-                found == expected,
-                "{path}, seed {seed}, step {step}\nloaded: {found}\n\ncompiled: {expected}"
-            );
+            assert!(found == expected, "{path}, seed {seed}, step {step}\nloaded: {found}\n\ncompiled: {expected}");
         }
     }
 }

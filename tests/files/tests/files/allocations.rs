@@ -15,11 +15,7 @@ impl Action<(&mut (), &String, &mut u32)> for Count {
     fn tick(&mut self, ((), label, total): &mut (&mut (), &String, &mut u32)) -> Status {
         **total += u32::from(*label == "text");
         self.ticks -= 1;
-        if self.ticks == 0 {
-            Status::Success
-        } else {
-            Status::Running
-        }
+        if self.ticks == 0 { Status::Success } else { Status::Running }
     }
 }
 
@@ -39,10 +35,7 @@ fn ticks_and_halts_allocate_nothing() {
                   - {type: Count, ticks: 3, label: '{label}', total: '{total}'}
                   - {type: modify, variable: laps, operation: add, value: '{ticks}'}
                   - {type: condition, test: \"{label} == 'text'\"}";
-    let catalogue = Catalogue::new()
-        .leaf::<Count>()
-        .control::<Gate>()
-        .control::<TakeTurns>();
+    let catalogue = Catalogue::new().leaf::<Count>().control::<Gate>().control::<TakeTurns>();
     let mut tree = catalogue.load_text("a.yml", text).unwrap().spawn();
     let counted = allocation_counter::measure(|| {
         for _ in 0..11 {

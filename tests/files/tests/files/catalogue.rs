@@ -17,31 +17,18 @@ fn the_catalogue_has_types_defaults_and_docs() {
         ],
     });
     assert_eq!(nodes[0], step);
-    assert_eq!(
-        nodes[2]["fields"][2]["type"],
-        "optional<choice<Calm|Angry>>"
-    );
+    assert_eq!(nodes[2]["fields"][2]["type"], "optional<choice<Calm|Angry>>");
     assert_eq!(nodes[2]["fields"][4]["description"], "What it adds up.");
-    assert_eq!(
-        (&nodes[3]["role"], &nodes[3]["fields"][1]),
-        (&json!("decorator"), &Value::Null)
-    );
+    assert_eq!((&nodes[3]["role"], &nodes[3]["fields"][1]), (&json!("decorator"), &Value::Null));
     assert_eq!(events[1]["fields"][0]["name"], "sound");
 }
 
 #[test]
 fn editors_get_the_same_nodes() {
     let palette = catalogue().to_groot();
-    for line in [
-        r#"<Decorator ID="Gate">"#,
-        r#"name="label" type="std::string" default="none""#,
-    ] {
+    for line in [r#"<Decorator ID="Gate">"#, r#"name="label" type="std::string" default="none""#] {
         assert!(palette.contains(line), "{palette}");
     }
     let schema: Value = serde_json::from_str(&catalogue().to_json_schema()).unwrap();
-    assert!(
-        schema
-            .to_string()
-            .contains("Gives each run to the next child.")
-    );
+    assert!(schema.to_string().contains("Gives each run to the next child."));
 }

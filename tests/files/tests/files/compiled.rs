@@ -82,10 +82,7 @@ behavior_tree! {
 }
 
 fn errands() -> Catalogue<World> {
-    Catalogue::new()
-        .leaf::<Plan>()
-        .leaf::<Shorten>()
-        .leaf::<Follow>()
+    Catalogue::new().leaf::<Plan>().leaf::<Shorten>().leaf::<Follow>()
 }
 
 fn follows_a_route_that_changes<T: Tree<World>>(mut tree: T, route: fn(&mut T) -> &mut Route) {
@@ -106,10 +103,7 @@ fn the_same_leaves_run_inline_compiled_and_loaded() {
 
 #[test]
 fn a_subtree_keeps_its_own_variables() {
-    let (mut compiled, mut loaded) = (
-        Errand::new(),
-        errands().load("trees/errand.xml").unwrap().spawn(),
-    );
+    let (mut compiled, mut loaded) = (Errand::new(), errands().load("trees/errand.xml").unwrap().spawn());
     compiled.tick(&mut World::new(0));
     loaded.tick(&mut World::new(0));
     assert_eq!(loaded.get::<usize>("Steer/left"), Ok(&2));
@@ -152,10 +146,7 @@ fn a_file_without_events_hands_each_back() {
 #[test]
 fn a_node_fails_unstarted_if_a_variable_gives_its_setting_no_value() {
     let text = "{variables: {tag: {type: optional<string>}}, root: {type: Hold, tag: '{tag}'}}";
-    let (mut tree, mut world) = (
-        catalogue().load_text("a.yml", text).unwrap().spawn(),
-        World::new(0),
-    );
+    let (mut tree, mut world) = (catalogue().load_text("a.yml", text).unwrap().spawn(), World::new(0));
     assert_eq!(tree.tick(&mut world), Failure);
     tree.set("tag", "go").unwrap();
     assert_eq!(tree.tick(&mut world), Running);
@@ -182,21 +173,11 @@ fn agents_share_a_blueprint_across_threads() {
 fn the_deepest_tree_runs_on_a_test_threads_stack() {
     let (open, close) = ("<Gate is_match='false'>".repeat(126), "</Gate>".repeat(126));
     let part = |index: usize| {
-        let inner = if index == 3 {
-            "<Hold tag='x'/>".into()
-        } else {
-            format!("<SubTree ID='T{}'/>", index + 1)
-        };
+        let inner = if index == 3 { "<Hold tag='x'/>".into() } else { format!("<SubTree ID='T{}'/>", index + 1) };
         format!("<BehaviorTree ID='T{index}'>{open}{inner}{close}</BehaviorTree>")
     };
-    let text = format!(
-        "<root main_tree_to_execute='T0'>{}</root>",
-        [0, 1, 2, 3].map(part).concat()
-    );
-    let (mut tree, mut world) = (
-        catalogue().load_text("a.xml", &text).unwrap().spawn(),
-        World::new(0),
-    );
+    let text = format!("<root main_tree_to_execute='T0'>{}</root>", [0, 1, 2, 3].map(part).concat());
+    let (mut tree, mut world) = (catalogue().load_text("a.xml", &text).unwrap().spawn(), World::new(0));
     assert_eq!((tree.node_count(), tree.tick(&mut world)), (508, Running));
     tree.halt(&mut world);
     assert_eq!(world.take(), "+x x !x");
@@ -204,8 +185,5 @@ fn the_deepest_tree_runs_on_a_test_threads_stack() {
 
 #[test]
 fn the_manual_shows_the_file_that_it_runs() {
-    assert!(
-        include_str!("../../../../docs/loading.md")
-            .contains(include_str!("../../trees/courier.yml"))
-    );
+    assert!(include_str!("../../../../docs/loading.md").contains(include_str!("../../trees/courier.yml")));
 }

@@ -44,10 +44,7 @@ fn compiled_operations_give_the_right_values() {
 
 #[test]
 fn loaded_operations_give_the_right_values() {
-    let catalogue = Catalogue::new()
-        .variable("small", 250_u8)
-        .variable("zero", 0_i64)
-        .variable("tenth", 0.1_f32);
+    let catalogue = Catalogue::new().variable("small", 250_u8).variable("zero", 0_i64).variable("tenth", 0.1_f32);
     let mut sums = catalogue.load("trees/sums.yml").unwrap().spawn();
     assert_eq!(sums.tick(&mut ()), Status::Success);
     assert_eq!(variables(&sums), AFTER);
@@ -56,18 +53,12 @@ fn loaded_operations_give_the_right_values() {
 #[test]
 fn variables_are_read_and_set_by_name() {
     let text = "{variables: {maxSpeed: 1.5, word: a}, root: {type: running}}";
-    let mut tree = Catalogue::<()>::new()
-        .load_text("a.yml", text)
-        .unwrap()
-        .spawn();
+    let mut tree = Catalogue::<()>::new().load_text("a.yml", text).unwrap().spawn();
     tree.set("max_speed", 3).unwrap();
     tree.set("word", "north").unwrap();
     tree.get_mut::<String>("word").unwrap().push('!');
     assert_eq!(variables(&tree), "max_speed 3.0, word \"north!\"");
-    assert_eq!(
-        tree.set("wrod", 1).unwrap_err().to_string(),
-        "the tree has no variable `wrod`: did you mean `word`?"
-    );
+    assert_eq!(tree.set("wrod", 1).unwrap_err().to_string(), "the tree has no variable `wrod`: did you mean `word`?");
     assert_eq!(
         tree.get::<f32>("maxSpeed").unwrap_err().to_string(),
         "the variable `maxSpeed` is a `f64`, which this `f32` does not fit"

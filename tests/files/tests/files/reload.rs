@@ -27,10 +27,7 @@ fn hold(tag: &str) -> String {
 fn expect(watcher: &mut Watcher<World, Event>, expected: &str) {
     let (start, mut seen) = (Instant::now(), String::new());
     while !seen.contains(expected) {
-        assert!(
-            start.elapsed().as_secs() < 60,
-            "expected {expected}, last saw {seen}"
-        );
+        assert!(start.elapsed().as_secs() < 60, "expected {expected}, last saw {seen}");
         std::thread::sleep(Duration::from_millis(10));
         match watcher.poll() {
             Some(Ok(blueprint)) => {
@@ -83,19 +80,11 @@ fn an_include_is_followed_into_a_folder_that_comes_and_goes() {
     let (file, parts) = (folder.join("a.yml"), folder.join("parts/deep"));
     let write_part = |tag| {
         fs::create_dir_all(&parts).unwrap();
-        fs::write(
-            parts.join("b.yml"),
-            format!("{{name: B, root: {}}}", hold(tag)),
-        )
-        .unwrap();
+        fs::write(parts.join("b.yml"), format!("{{name: B, root: {}}}", hold(tag))).unwrap();
     };
     fs::write(&file, hold("alone")).unwrap();
     let mut watcher = catalogue().watch(&file).unwrap();
-    fs::write(
-        &file,
-        "{include: [parts/deep/b.yml], root: {type: subtree, tree: B}}",
-    )
-    .unwrap();
+    fs::write(&file, "{include: [parts/deep/b.yml], root: {type: subtree, tree: B}}").unwrap();
     expect(&mut watcher, "b.yml");
     for tag in ["made", "edited"] {
         write_part(tag);
@@ -122,24 +111,15 @@ fn reading_the_file_and_writing_its_neighbours_reload_nothing() {
 #[test]
 fn changed_variables_are_kept_and_untouched_ones_take_new_defaults() {
     let load = |variables| {
-        let text = format!(
-            "{{variables: {variables}, events: [{{event: Died, node: {}}}]}}",
-            hold("x")
-        );
+        let text = format!("{{variables: {variables}, events: [{{event: Died, node: {}}}]}}", hold("x"));
         catalogue().load_text("a.yml", &text).unwrap()
     };
-    let (mut tree, mut world) = (
-        load("{kept: 1, tuned: 1, retyped: 1, unlike: 1, gone: 1}").spawn(),
-        World::new(0),
-    );
+    let (mut tree, mut world) = (load("{kept: 1, tuned: 1, retyped: 1, unlike: 1, gone: 1}").spawn(), World::new(0));
     for name in ["kept", "retyped", "unlike", "gone"] {
         tree.set(name, 5).unwrap();
     }
     tree.send(Event::Died, &mut world).unwrap();
     let edited = load("{new: 2, kept: 2, tuned: 2, retyped: {type: integer}, unlike: text}");
     assert_eq!(tree.reload(&edited, &mut world), Some(Event::Died));
-    assert_eq!(
-        variables(&tree),
-        "kept 5.0, new 2.0, retyped 5, tuned 2.0, unlike \"text\""
-    );
+    assert_eq!(variables(&tree), "kept 5.0, new 2.0, retyped 5, tuned 2.0, unlike \"text\"");
 }

@@ -52,22 +52,13 @@ fn a_save_is_plain_data_for_formats_that_do_not_describe_themselves() {
 #[test]
 fn a_compiled_files_fingerprint_never_changes() {
     behavior_tree! { struct Saved(world: &mut World) { file("trees/saved.yml") on Event } }
-    assert_eq!(
-        <Saved as bt_runtime::inspect::Describe>::DESCRIPTION.fingerprint(),
-        0xD82C_3FD3_6C67_9B38
-    );
+    assert_eq!(<Saved as bt_runtime::inspect::Describe>::DESCRIPTION.fingerprint(), 0xD82C_3FD3_6C67_9B38);
 }
 
 #[test]
 fn tuning_keeps_a_save_and_an_edit_keeps_its_variables() {
-    let tuned = FILE
-        .replace("9s", "20s")
-        .replace("count: 3", "count: 1")
-        .replace("reel", "spin");
-    assert_eq!(
-        blueprint(&tuned).resume(&fixture()).unwrap().status(),
-        Some(Running)
-    );
+    let tuned = FILE.replace("9s", "20s").replace("count: 3", "count: 1").replace("reel", "spin");
+    assert_eq!(blueprint(&tuned).resume(&fixture()).unwrap().status(), Some(Running));
     let edited = blueprint(&FILE.replace("type: repeat", "type: retry"));
     assert_eq!(edited.resume(&fixture()).unwrap_err(), SaveError::Edited);
     let Ok(Restored::Restarted(tree)) = edited.restore(&fixture()) else {
@@ -79,10 +70,7 @@ fn tuning_keeps_a_save_and_an_edit_keeps_its_variables() {
 #[test]
 fn a_later_format_is_refused() {
     let later = serde_json::from_str(&FIXTURE.replace("\"format\":1", "\"format\":2")).unwrap();
-    assert_eq!(
-        blueprint(FILE).resume(&later).unwrap_err(),
-        SaveError::Format(2)
-    );
+    assert_eq!(blueprint(FILE).resume(&later).unwrap_err(), SaveError::Format(2));
 }
 
 /// The save with each number in turn replaced, and each list in turn shortened.
@@ -93,25 +81,18 @@ fn alterations(value: &Value) -> Vec<Value> {
         whole
     };
     match value {
-        Value::Number(_) => (0..14)
-            .chain(u32::MAX - 3..=u32::MAX)
-            .map(Value::from)
-            .collect(),
+        Value::Number(_) => (0..14).chain(u32::MAX - 3..=u32::MAX).map(Value::from).collect(),
         Value::Array(items) => (0..items.len())
             .flat_map(|at| {
                 let shorter = json!([&items[..at], &items[at + 1..]].concat());
                 let inner = alterations(&items[at]).into_iter();
-                inner
-                    .map(move |inner| with(&|whole| &mut whole[at], inner))
-                    .chain([shorter])
+                inner.map(move |inner| with(&|whole| &mut whole[at], inner)).chain([shorter])
             })
             .collect(),
         Value::Object(entries) => entries
             .iter()
             .flat_map(|(key, inner)| {
-                alterations(inner)
-                    .into_iter()
-                    .map(move |inner| with(&|whole| &mut whole[key], inner))
+                alterations(inner).into_iter().map(move |inner| with(&|whole| &mut whole[key], inner))
             })
             .collect(),
         _ => Vec::new(),
@@ -122,18 +103,11 @@ fn alterations(value: &Value) -> Vec<Value> {
 fn an_altered_save_is_an_error_or_a_safe_state() {
     let (blueprint, mut outcomes) = (blueprint(FILE), [0, 0]);
     for altered in alterations(&serde_json::from_str(FIXTURE).unwrap()) {
-        let resumed = serde_json::from_value(altered)
-            .ok()
-            .and_then(|save| blueprint.resume(&save).ok());
+        let resumed = serde_json::from_value(altered).ok().and_then(|save| blueprint.resume(&save).ok());
         outcomes[usize::from(resumed.is_some())] += 1;
         if let Some(mut tree) = resumed {
             let mut world = World::new(0);
-            let _ = (
-                tree.wake(),
-                tree.path().to_string(),
-                tree.save(),
-                tree.tick(&mut world),
-            );
+            let _ = (tree.wake(), tree.path().to_string(), tree.save(), tree.tick(&mut world));
             tree.halt(&mut world);
             assert_eq!(tree.path().to_string(), "");
         }
@@ -152,17 +126,12 @@ fn a_running_node_without_serde_is_named() {
         }
     }
 
-    let mut tree = Catalogue::new()
-        .leaf::<Plain>()
-        .load_text("a.yml", "type: Plain")
-        .unwrap()
-        .spawn();
+    let mut tree = Catalogue::new().leaf::<Plain>().load_text("a.yml", "type: Plain").unwrap().spawn();
     assert!(tree.save().is_ok());
     tree.tick(&mut ());
     let error = tree.save().unwrap_err().to_string();
     assert!(
-        error.starts_with("the node `Plain` at a.yml:1: ")
-            && error.ends_with("`Serialize` and `Deserialize`"),
+        error.starts_with("the node `Plain` at a.yml:1: ") && error.ends_with("`Serialize` and `Deserialize`"),
         "{error}"
     );
 }

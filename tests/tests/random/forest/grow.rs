@@ -16,10 +16,7 @@ impl Dice {
     }
 
     pub(crate) fn roll(&mut self) -> u32 {
-        self.0 = self
-            .0
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1_442_695_040_888_963_407);
+        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         ((self.0 ^ self.0 >> 29).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32) as u32
     }
 
@@ -44,28 +41,12 @@ impl Dice {
 /// macro cuts those into several functions.
 pub(crate) fn grow(seed: u64, count: u64) -> Vec<Plan> {
     let plan = |index: u64| {
-        let mut grower = Grower {
-            dice: Dice::new(seed, index),
-            nodes: Vec::new(),
-        };
-        let place = Place {
-            parent: None,
-            scope: None,
-            odds: 500,
-            bound: false,
-            damage: false,
-            rare_stops: false,
-        };
+        let mut grower = Grower { dice: Dice::new(seed, index), nodes: Vec::new() };
+        let place = Place { parent: None, scope: None, odds: 500, bound: false, damage: false, rare_stops: false };
         match index % 20 {
             18 => {
                 let size = 150 + grower.dice.index(150);
-                grower.node(
-                    size,
-                    Place {
-                        rare_stops: true,
-                        ..place
-                    },
-                );
+                grower.node(size, Place { rare_stops: true, ..place });
             }
             19 => grower.wide(seed.wrapping_add(index / 20), place),
             2 | 7 | 12 | 17 => grower.events(place),
@@ -74,10 +55,7 @@ pub(crate) fn grow(seed: u64, count: u64) -> Vec<Plan> {
                 grower.node(size, place);
             }
         }
-        Plan {
-            name: format!("Tree{index}"),
-            nodes: grower.nodes,
-        }
+        Plan { name: format!("Tree{index}"), nodes: grower.nodes }
     };
     (0..count).map(plan).collect()
 }
@@ -112,26 +90,10 @@ impl Grower {
         if let Some(parent) = place.parent {
             self.nodes[parent].children.push(id);
         }
-        let Place {
-            parent,
-            scope,
-            odds,
-            ..
-        } = place;
+        let Place { parent, scope, odds, .. } = place;
         let named = self.dice.one_in(8);
-        self.nodes.push(Node {
-            kind,
-            parent,
-            children: Vec::new(),
-            scope,
-            named,
-            odds,
-        });
-        Place {
-            parent: Some(id),
-            bound: false,
-            ..place
-        }
+        self.nodes.push(Node { kind, parent, children: Vec::new(), scope, named, odds });
+        Place { parent: Some(id), bound: false, ..place }
     }
 
     fn events(&mut self, place: Place) {
@@ -161,17 +123,8 @@ impl Grower {
             6 => Kind::Match { reactive: true },
             _ => self.composite(width, false),
         };
-        let sizes = (0..width)
-            .map(|_| self.dice.pick(&[1, 1, 1, 2, 3]))
-            .collect();
-        self.parent(
-            &kind,
-            sizes,
-            Place {
-                rare_stops: true,
-                ..place
-            },
-        );
+        let sizes = (0..width).map(|_| self.dice.pick(&[1, 1, 1, 2, 3])).collect();
+        self.parent(&kind, sizes, Place { rare_stops: true, ..place });
     }
 
     fn node(&mut self, size: usize, place: Place) {
@@ -204,12 +157,8 @@ impl Grower {
         // Scripts lean towards going on, or the end of a list would never run.
         let stop = (700 / u32::try_from(sizes.len()).unwrap()).min(300);
         match kind {
-            Kind::List {
-                sequence: false, ..
-            } => inside.odds = stop.min(place.odds),
-            Kind::List { .. } | Kind::PersistentSequence => {
-                inside.odds = (1000 - stop).max(place.odds)
-            }
+            Kind::List { sequence: false, .. } => inside.odds = stop.min(place.odds),
+            Kind::List { .. } | Kind::PersistentSequence => inside.odds = (1000 - stop).max(place.odds),
             Kind::Invert => inside.odds = 1000 - place.odds,
             Kind::Subtree { .. } => (inside.scope, inside.damage) = (inside.parent, false),
             _ => {}
@@ -221,17 +170,9 @@ impl Grower {
                 _ => false,
             };
             // The last child of a list decides its result.
-            let decides =
-                index == last && matches!(kind, Kind::List { .. } | Kind::PersistentSequence);
+            let decides = index == last && matches!(kind, Kind::List { .. } | Kind::PersistentSequence);
             let odds = if decides { place.odds } else { inside.odds };
-            self.node(
-                size,
-                Place {
-                    odds,
-                    bound,
-                    ..inside
-                },
-            );
+            self.node(size, Place { odds, bound, ..inside });
         }
     }
 
@@ -240,11 +181,7 @@ impl Grower {
     }
 
     fn test(&mut self) -> Test {
-        if self.dice.one_in(6) {
-            Test::VariableIsEven
-        } else {
-            Test::Scripted
-        }
+        if self.dice.one_in(6) { Test::VariableIsEven } else { Test::Scripted }
     }
 
     fn argument(&mut self, place: Place) -> Argument {
@@ -272,9 +209,7 @@ impl Grower {
             22 => Kind::WaitUntil(self.test()),
             23 => Kind::Chance(self.number(5)),
             _ if place.rare_stops => Kind::Chance(None),
-            _ => self
-                .dice
-                .pick(&[Kind::Success, Kind::Failure, Kind::Running]),
+            _ => self.dice.pick(&[Kind::Success, Kind::Failure, Kind::Running]),
         }
     }
 
@@ -307,10 +242,7 @@ impl Grower {
             15 => Kind::ForceFailure,
             16 if size < 12 => Kind::Once,
             16 | 17 => Kind::Cooldown(self.number(8)),
-            18 => Kind::If {
-                reactive: true,
-                tests: vec![Test::Scripted],
-            },
+            18 => Kind::If { reactive: true, tests: vec![Test::Scripted] },
             _ => Kind::Custom(self.control()),
         }
     }
@@ -327,48 +259,28 @@ impl Grower {
     fn composite(&mut self, children: usize, must_obey: bool) -> Kind {
         let (sequence, reactive) = (self.dice.one_in(2), self.dice.below(5) < 3);
         match self.dice.below(if must_obey { 22 } else { 32 }) {
-            0..=4 => Kind::List {
-                sequence,
-                order: Order::Plain,
-            },
-            5..=12 => Kind::List {
-                sequence,
-                order: Order::Reactive,
-            },
-            13 | 14 => Kind::List {
-                sequence,
-                order: Order::Shuffled,
-            },
+            0..=4 => Kind::List { sequence, order: Order::Plain },
+            5..=12 => Kind::List { sequence, order: Order::Reactive },
+            13 | 14 => Kind::List { sequence, order: Order::Shuffled },
             15 | 16 => Kind::PersistentSequence,
             17 => Kind::Each,
-            18 | 19 => Kind::Parallel {
-                success: self.threshold(children),
-                failure: self.threshold(children),
-            },
-            20 => Kind::ParallelEach {
-                success: self.threshold(children),
-            },
+            18 | 19 => Kind::Parallel { success: self.threshold(children), failure: self.threshold(children) },
+            20 => Kind::ParallelEach { success: self.threshold(children) },
             21 => Kind::Random { weights: None },
             22 => {
                 // All zero is a compile error unless one is computed.
                 let mut weights: Vec<_> = (0..children).map(|_| self.number(4)).collect();
                 weights[0] = weights[0].filter(|&weight| weight > 0);
-                Kind::Random {
-                    weights: Some(weights),
-                }
+                Kind::Random { weights: Some(weights) }
             }
             23 | 24 => {
-                let scores = (0..children)
-                    .map(|_| self.dice.one_in(5).then_some(1))
-                    .collect();
+                let scores = (0..children).map(|_| self.dice.one_in(5).then_some(1)).collect();
                 Kind::Utility { reactive, scores }
             }
             25 | 26 if children == 2 && self.dice.one_in(2) => Kind::IfLet { reactive },
             25 | 26 => {
                 let has_else = !reactive || !self.dice.one_in(3);
-                let tests = (usize::from(has_else)..children)
-                    .map(|_| self.test())
-                    .collect();
+                let tests = (usize::from(has_else)..children).map(|_| self.test()).collect();
                 Kind::If { reactive, tests }
             }
             27 | 28 => Kind::Match { reactive },

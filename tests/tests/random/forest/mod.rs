@@ -151,9 +151,7 @@ pub(crate) enum Effect {
 impl Kind {
     /// How the language spells it.
     pub(crate) fn keyword(&self) -> String {
-        let reactive_or_not = |reactive: bool, word: &str| {
-            format!("{}{word}", if reactive { "reactive " } else { "" })
-        };
+        let reactive_or_not = |reactive: bool, word: &str| format!("{}{word}", if reactive { "reactive " } else { "" });
         let word = match *self {
             Self::List { sequence, order } => {
                 let word = if sequence { "sequence" } else { "selector" };
@@ -200,14 +198,7 @@ impl Kind {
 
     /// Whether a child runs only after those before it have ended.
     fn is_in_order(&self) -> bool {
-        matches!(
-            self,
-            Self::List {
-                order: Order::Plain | Order::Reactive,
-                ..
-            } | Self::PersistentSequence
-                | Self::Each
-        )
+        matches!(self, Self::List { order: Order::Plain | Order::Reactive, .. } | Self::PersistentSequence | Self::Each)
     }
 
     pub(crate) fn is_reactive_choice(&self) -> bool {

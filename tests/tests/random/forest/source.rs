@@ -50,10 +50,7 @@ struct Writer<'a>(&'a Plan);
 
 impl Writer<'_> {
     fn tree(&self, name: &str, root: usize) -> String {
-        let body = indent(&format!(
-            "let a: u32 = 1;\nlet b: u32;\n{}",
-            self.node(root)
-        ));
+        let body = indent(&format!("let a: u32 = 1;\nlet b: u32;\n{}", self.node(root)));
         let derives = "#[derive(Clone, PartialEq, Serialize, Deserialize)]";
         format!("{derives}\nstruct {name}(w: &mut World) {{\n{body}}}\n")
     }
@@ -61,11 +58,7 @@ impl Writer<'_> {
     fn node(&self, id: usize) -> String {
         let node = &self.0.nodes[id];
         let text = self.unnamed(id);
-        if node.named && !matches!(node.kind, Kind::Events { .. }) {
-            format!("\"node {id}\": {text}")
-        } else {
-            text
-        }
+        if node.named && !matches!(node.kind, Kind::Events { .. }) { format!("\"node {id}\": {text}") } else { text }
     }
 
     fn unnamed(&self, id: usize) -> String {
@@ -96,44 +89,25 @@ impl Writer<'_> {
             Kind::Chance(Some(quarters)) => format!("chance({:?})", f64::from(quarters) / 4.0),
             Kind::Subtree { input, output } => {
                 let input = input.map(|input| format!("a: {}", argument(input)));
-                let fields: Vec<_> = input
-                    .into_iter()
-                    .chain(output.then(|| "b => a".into()))
-                    .collect();
-                let fields = if fields.is_empty() {
-                    String::new()
-                } else {
-                    format!(" {{ {} }}", fields.join(", "))
-                };
+                let fields: Vec<_> = input.into_iter().chain(output.then(|| "b => a".into())).collect();
+                let fields = if fields.is_empty() { String::new() } else { format!(" {{ {} }}", fields.join(", ")) };
                 format!("subtree({}Part{id}{fields})", self.0.name)
             }
-            Kind::If { ref tests, .. } => {
-                self.branches(id, tests.iter().map(|&asked| test(id, asked)))
-            }
+            Kind::If { ref tests, .. } => self.branches(id, tests.iter().map(|&asked| test(id, asked))),
             Kind::IfLet { .. } => self.branches(id, [format!("let Some(bound) = w.maybe({id})")]),
             Kind::Events { has_main } => {
-                let [main, hard, alarm, soft] =
-                    [0, 1, 2, 3].map(|index| self.node(self.0.nodes[id].children[index]));
+                let [main, hard, alarm, soft] = [0, 1, 2, 3].map(|index| self.node(self.0.nodes[id].children[index]));
                 let arms = indent(&format!(
                     "Event::Hit(damage) if *damage > 1, priority(damage.cast_signed()) => {hard},\n\
                      Event::Alarm, priority(3) => {alarm},\n\
                      Event::Hit(_) => {soft},"
                 ));
-                format!(
-                    "{}\non Event {{\n{arms}}}",
-                    if has_main { &main } else { "" }
-                )
+                format!("{}\non Event {{\n{arms}}}", if has_main { &main } else { "" })
             }
             _ => {
                 let children = self.0.nodes[id].children.iter().enumerate();
-                let lines: Vec<_> = children
-                    .map(|(index, &child)| self.arm(id, index) + &self.node(child))
-                    .collect();
-                format!(
-                    "{word}{} {{ // {id}\n{}}}",
-                    self.arguments(id),
-                    indent(&lines.join(",\n"))
-                )
+                let lines: Vec<_> = children.map(|(index, &child)| self.arm(id, index) + &self.node(child)).collect();
+                format!("{word}{} {{ // {id}\n{}}}", self.arguments(id), indent(&lines.join(",\n")))
             }
         }
     }
@@ -142,17 +116,11 @@ impl Writer<'_> {
         let node = &self.0.nodes[id];
         let mut tests = tests.into_iter();
         let branch = |&child: &usize| {
-            let head = tests
-                .next()
-                .map_or_else(String::new, |test| format!("if {test} "));
+            let head = tests.next().map_or_else(String::new, |test| format!("if {test} "));
             format!("{head}{{\n{}}}", indent(&self.node(child)))
         };
         let branches: Vec<_> = node.children.iter().map(branch).collect();
-        let prefix = if node.kind.is_reactive_choice() {
-            "reactive "
-        } else {
-            ""
-        };
+        let prefix = if node.kind.is_reactive_choice() { "reactive " } else { "" };
         format!("{prefix}{}", branches.join(" else "))
     }
 
@@ -166,10 +134,7 @@ impl Writer<'_> {
                 value => Some(format!("{name} = {value}")),
             };
             let both = [("success", success), ("failure", failure)];
-            both.into_iter()
-                .filter_map(spell)
-                .collect::<Vec<_>>()
-                .join(", ")
+            both.into_iter().filter_map(spell).collect::<Vec<_>>().join(", ")
         };
         let inside = match self.0.nodes[id].kind {
             Kind::Match { .. } => return format!(" w.pick({id}, {children})"),
@@ -184,27 +149,19 @@ impl Writer<'_> {
             }
             Kind::Parallel { success, failure } => thresholds(success, failure),
             Kind::ParallelEach { success } => thresholds(success, None),
-            Kind::Repeat(Some(passes)) | Kind::Retry(Some(passes)) | Kind::Loop(Some(passes)) => {
-                count(id, passes)
-            }
+            Kind::Repeat(Some(passes)) | Kind::Retry(Some(passes)) | Kind::Loop(Some(passes)) => count(id, passes),
             Kind::Timeout(halves) | Kind::Cooldown(halves) => span(id, halves),
             Kind::Finally => format!("b = w.note({id}, b)"),
             _ => String::new(),
         };
-        if inside.is_empty() {
-            inside
-        } else {
-            format!("({inside})")
-        }
+        if inside.is_empty() { inside } else { format!("({inside})") }
     }
 
     /// What stands before a child: its weight, its score or its pattern.
     fn arm(&self, id: usize, index: usize) -> String {
         let node = &self.0.nodes[id];
         let head = match &node.kind {
-            Kind::Random {
-                weights: Some(weights),
-            } => count(id, weights[index]),
+            Kind::Random { weights: Some(weights) } => count(id, weights[index]),
             Kind::Utility { scores, .. } => {
                 scores[index].map_or_else(|| format!("w.score({id})"), |score| format!("{score}.0"))
             }

@@ -13,19 +13,14 @@ pub(super) fn draw_below(limit: usize, world: &mut World) -> usize {
 impl Reference<'_> {
     pub(super) fn tick_choice(&mut self, id: usize, fresh: bool, world: &mut World) -> Status {
         if fresh || self.plan.nodes[id].kind.is_reactive_choice() {
-            let chosen = self
-                .choose(id, world)
-                .and_then(|arm| self.children(id).get(arm));
+            let chosen = self.choose(id, world).and_then(|arm| self.children(id).get(arm));
             self.run(id).order = chosen.copied().into_iter().collect();
         }
         let Some(&child) = self.run(id).order.first() else {
             return Status::Failure;
         };
         // An arm that is one leaf or subtree takes its arguments before the old arm is halted.
-        if !matches!(
-            self.plan.nodes[child].kind,
-            Kind::Leaf(..) | Kind::Subtree { .. }
-        ) {
+        if !matches!(self.plan.nodes[child].kind, Kind::Leaf(..) | Kind::Subtree { .. }) {
             self.halt_siblings(child, world);
         }
         self.tick_node(child, world)
@@ -42,9 +37,7 @@ impl Reference<'_> {
         let count = self.children(id).len();
         match &self.plan.nodes[id].kind {
             Kind::Random { weights: None } => Some(draw_below(count, world)),
-            Kind::Random {
-                weights: Some(weights),
-            } => {
+            Kind::Random { weights: Some(weights) } => {
                 let mut tickets = Vec::new();
                 for (arm, weight) in weights.iter().enumerate() {
                     tickets.extend((0..weight.unwrap_or_else(|| world.count(id))).map(|_| arm));
@@ -52,19 +45,13 @@ impl Reference<'_> {
                 tickets.get(draw_below(tickets.len(), world)).copied()
             }
             Kind::Utility { scores, .. } => {
-                let evaluate =
-                    |score: &Option<u32>| score.map_or_else(|| world.score(id).into(), f64::from);
+                let evaluate = |score: &Option<u32>| score.map_or_else(|| world.score(id).into(), f64::from);
                 let scores: Vec<f64> = scores.iter().map(evaluate).collect();
-                scores
-                    .iter()
-                    .position(|score| !score.is_nan() && !scores.iter().any(|other| other > score))
+                scores.iter().position(|score| !score.is_nan() && !scores.iter().any(|other| other > score))
             }
-            Kind::If { tests, .. } => Some(
-                tests
-                    .iter()
-                    .position(|&test| self.test(id, test, world))
-                    .unwrap_or(tests.len()),
-            ),
+            Kind::If { tests, .. } => {
+                Some(tests.iter().position(|&test| self.test(id, test, world)).unwrap_or(tests.len()))
+            }
             Kind::IfLet { .. } => {
                 let found = world.maybe(id);
                 self.run(id).bound = found.unwrap_or_default();

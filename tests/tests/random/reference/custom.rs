@@ -13,12 +13,7 @@ pub(super) enum AnyControl {
     Patient(Patient),
 }
 
-fn step<C>(
-    control: &mut impl Control<C>,
-    fresh: bool,
-    ctx: &mut C,
-    children: &mut impl Children<C>,
-) -> Status {
+fn step<C>(control: &mut impl Control<C>, fresh: bool, ctx: &mut C, children: &mut impl Children<C>) -> Status {
     if fresh {
         control.start(ctx);
     }
@@ -26,33 +21,18 @@ fn step<C>(
 }
 
 impl Reference<'_> {
-    pub(super) fn tick_control(
-        &mut self,
-        id: usize,
-        kind: ControlKind,
-        fresh: bool,
-        world: &mut World,
-    ) -> Status {
-        let kept = self.memory[id]
-            .control
-            .take()
-            .filter(|_| !fresh || kind == ControlKind::Kept);
+    pub(super) fn tick_control(&mut self, id: usize, kind: ControlKind, fresh: bool, world: &mut World) -> Status {
+        let kept = self.memory[id].control.take().filter(|_| !fresh || kind == ControlKind::Kept);
         let mut control = kept.unwrap_or_else(|| {
             let parts = world.build(id, self.scope(id).a);
             match kind {
-                ControlKind::Erratic | ControlKind::Kept => {
-                    AnyControl::Erratic(Erratic::new(parts))
-                }
+                ControlKind::Erratic | ControlKind::Kept => AnyControl::Erratic(Erratic::new(parts)),
                 ControlKind::Ported => AnyControl::Ported(Erratic::new(parts)),
                 ControlKind::Patient => AnyControl::Patient(Patient::new(parts)),
             }
         });
         let mut port = self.scope(id).b;
-        let mut children = Family {
-            reference: self,
-            id,
-            ticked: Vec::new(),
-        };
+        let mut children = Family { reference: self, id, ticked: Vec::new() };
         let status = match &mut control {
             AnyControl::Erratic(control) => step(control, fresh, world, &mut children),
             AnyControl::Patient(control) => step(control, fresh, world, &mut children),

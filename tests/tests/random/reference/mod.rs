@@ -83,11 +83,7 @@ impl<'a> Reference<'a> {
             plan,
             runs: plan.nodes.iter().map(|_| None).collect(),
             memory: plan.nodes.iter().map(|_| Memory::default()).collect(),
-            variables: plan
-                .nodes
-                .iter()
-                .map(|node| (node.scope, INITIAL))
-                .collect(),
+            variables: plan.nodes.iter().map(|node| (node.scope, INITIAL)).collect(),
             current: None,
             status: None,
             reports: Reports::default(),
@@ -165,10 +161,7 @@ impl<'a> Reference<'a> {
         let Some(run) = &self.runs[id] else {
             return Wake::Now;
         };
-        let running = self
-            .children(id)
-            .iter()
-            .filter(|&&child| self.is_running(child));
+        let running = self.children(id).iter().filter(|&&child| self.is_running(child));
         let below = running.map(|&child| self.wake_of(child)).min();
         let timer = run.timer.map(|timer| match timer.span {
             Duration::ZERO => Wake::At(Duration::ZERO),
@@ -180,10 +173,7 @@ impl<'a> Reference<'a> {
             Kind::Wait(_) => timer.unwrap(),
             Kind::Timeout(_) => timer.min(below).unwrap(),
             Kind::Custom(_) => self.control_wake(id, below.unwrap_or(Wake::OnEvent)),
-            Kind::List {
-                order: Order::Reactive,
-                ..
-            } if !self.is_running(id + 1) => Wake::Now,
+            Kind::List { order: Order::Reactive, .. } if !self.is_running(id + 1) => Wake::Now,
             kind if kind.is_reactive_choice() => Wake::Now,
             _ => below.unwrap_or(Wake::Now),
         }
@@ -235,18 +225,11 @@ impl Machine for Reference<'_> {
             Event::Hit(_) => (3, 0),
             Event::Noise => return Err(Rejected::Unmatched(event)),
         };
-        if self
-            .current
-            .is_some_and(|current| current.priority >= priority)
-        {
+        if self.current.is_some_and(|current| current.priority >= priority) {
             return Err(Rejected::Busy(event));
         }
         let displaced = self.interrupt(world, reports);
-        self.current = Some(Current {
-            event,
-            priority,
-            root: self.children(0)[arm],
-        });
+        self.current = Some(Current { event, priority, root: self.children(0)[arm] });
         Ok(displaced)
     }
 
@@ -272,19 +255,13 @@ impl Machine for Reference<'_> {
     }
 
     fn running(&self) -> Vec<usize> {
-        let is_tip = |&id: &usize| {
-            self.is_running(id)
-                && !self
-                    .children(id)
-                    .iter()
-                    .any(|&child| self.is_running(child))
-        };
+        let is_tip =
+            |&id: &usize| self.is_running(id) && !self.children(id).iter().any(|&child| self.is_running(child));
         (0..self.runs.len()).filter(is_tip).collect()
     }
 
     fn variables(&self) -> Vec<Variable> {
-        let both =
-            |(&scope, &Variables { a, b })| [(scope, format!("a={a}")), (scope, format!("b={b}"))];
+        let both = |(&scope, &Variables { a, b })| [(scope, format!("a={a}")), (scope, format!("b={b}"))];
         self.variables.iter().flat_map(both).collect()
     }
 }

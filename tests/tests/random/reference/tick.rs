@@ -11,10 +11,7 @@ use crate::world::{HALF_SECOND, World};
 
 fn timer(id: usize, halves: Number, world: &mut World) -> Timer {
     let span = halves.map_or_else(|| world.span(id), |halves| HALF_SECOND * halves);
-    Timer {
-        since: world.now,
-        span,
-    }
+    Timer { since: world.now, span }
 }
 
 fn success_or_running(done: bool) -> Status {
@@ -57,14 +54,10 @@ impl Reference<'_> {
                     self.halt_other_arms(id, world);
                     match kind {
                         LeafKind::Nap => self.run(id).nap = Some(Nap::new(parts)),
-                        LeafKind::Exclusive => {
-                            self.run(id).leaf = Some(Leaf::new(parts).taking_over())
-                        }
+                        LeafKind::Exclusive => self.run(id).leaf = Some(Leaf::new(parts).taking_over()),
                         _ => self.run(id).leaf = Some(Leaf::new(parts)),
                     }
-                    if kind == LeafKind::Exclusive
-                        || (kind == LeafKind::Ported && id.is_multiple_of(2))
-                    {
+                    if kind == LeafKind::Exclusive || (kind == LeafKind::Ported && id.is_multiple_of(2)) {
                         self.displace(id, world);
                     }
                 }
@@ -82,17 +75,11 @@ impl Reference<'_> {
             Kind::Failure => Failure,
             Kind::Running => Running,
             Kind::Wait(halves) => {
-                let timer = self
-                    .run(id)
-                    .timer
-                    .get_or_insert_with(|| timer(id, halves, world));
+                let timer = self.run(id).timer.get_or_insert_with(|| timer(id, halves, world));
                 success_or_running(timer.is_over(world))
             }
             Kind::Chance(quarters) => {
-                let p = quarters.map_or_else(
-                    || world.probability(id).into(),
-                    |quarters| f64::from(quarters) / 4.0,
-                );
+                let p = quarters.map_or_else(|| world.probability(id).into(), |quarters| f64::from(quarters) / 4.0);
                 (f64::from(world.random_u32() >> 8) / f64::from(1 << 24) < p).into()
             }
             ref kind => unreachable!("{kind:?} has children"),
@@ -120,11 +107,7 @@ impl Reference<'_> {
     /// Halts what runs later in each reactive list above an exclusive leaf.
     fn displace(&mut self, mut id: usize, world: &mut World) {
         while let Some(parent) = self.plan.nodes[id].parent {
-            if let Kind::List {
-                order: Order::Reactive,
-                ..
-            } = self.plan.nodes[parent].kind
-            {
+            if let Kind::List { order: Order::Reactive, .. } = self.plan.nodes[parent].kind {
                 self.halt_siblings(id, world);
             }
             id = parent;
@@ -142,9 +125,7 @@ impl Reference<'_> {
     fn tick_parent(&mut self, id: usize, fresh: bool, world: &mut World) -> Status {
         let count = self.children(id).len();
         match self.plan.nodes[id].kind {
-            Kind::List { sequence, order } => {
-                self.tick_list(id, sequence.into(), order, fresh, world)
-            }
+            Kind::List { sequence, order } => self.tick_list(id, sequence.into(), order, fresh, world),
             Kind::PersistentSequence => {
                 while let Some(&child) = self.children(id).get(self.memory[id].position) {
                     match self.tick_node(child, world) {
@@ -170,9 +151,7 @@ impl Reference<'_> {
                     let failed = self.tally(id, Failure);
                     if self.tally(id, Success) >= success {
                         return Success;
-                    } else if failure.is_some_and(|limit| failed >= limit)
-                        || count - failed < success
-                    {
+                    } else if failure.is_some_and(|limit| failed >= limit) || count - failed < success {
                         return Failure;
                     }
                 }
@@ -210,21 +189,10 @@ impl Reference<'_> {
     }
 
     fn tally(&mut self, id: usize, status: Status) -> usize {
-        self.run(id)
-            .results
-            .values()
-            .filter(|&&result| result == status)
-            .count()
+        self.run(id).results.values().filter(|&&result| result == status).count()
     }
 
-    fn tick_list(
-        &mut self,
-        id: usize,
-        goes_on: Status,
-        order: Order,
-        fresh: bool,
-        world: &mut World,
-    ) -> Status {
+    fn tick_list(&mut self, id: usize, goes_on: Status, order: Order, fresh: bool, world: &mut World) -> Status {
         if fresh {
             let mut children = self.children(id).to_vec();
             if order == Order::Shuffled {
@@ -282,9 +250,7 @@ impl Reference<'_> {
     /// A decorator's result, if it has one without ticking its child.
     fn before_child(&mut self, id: usize, fresh: bool, world: &mut World) -> Option<Status> {
         match self.plan.nodes[id].kind {
-            Kind::Repeat(Some(count)) | Kind::Retry(Some(count)) | Kind::Loop(Some(count))
-                if fresh =>
-            {
+            Kind::Repeat(Some(count)) | Kind::Retry(Some(count)) | Kind::Loop(Some(count)) if fresh => {
                 self.run(id).passes_left = Some(count.unwrap_or_else(|| world.count(id)));
                 self.out_of_passes(id)
             }
@@ -293,9 +259,7 @@ impl Reference<'_> {
                 None
             }
             Kind::Timeout(_) => self.run(id).timer?.is_over(world).then_some(Failure),
-            Kind::Cooldown(_) if fresh => {
-                (!self.memory[id].cooldown?.is_over(world)).then_some(Failure)
-            }
+            Kind::Cooldown(_) if fresh => (!self.memory[id].cooldown?.is_over(world)).then_some(Failure),
             Kind::Once => self.memory[id].result,
             Kind::Subtree { input, .. } if fresh => {
                 if let Some(input) = input {
