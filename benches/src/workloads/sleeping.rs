@@ -102,16 +102,24 @@ impl Agents for Scheduled {
         let Village { now, members } = &mut self.village;
         for _ in 0..frames {
             *now += FRAME;
-            self.awake.append(&mut self.wheel[slot(*now)]);
-            self.awake.retain(|&agent| {
+            let now = *now;
+            self.awake.append(&mut self.wheel[slot(now)]);
+            // Not `retain`, which calls its closure from two places and so does not inline it.
+            let (awake, mut kept) = (&mut self.awake[..], 0);
+            for position in 0..awake.len() {
+                let agent = awake[position];
                 let (tree, ledger) = &mut members[agent as usize];
-                tree.tick(&mut Turn { now: *now, ledger });
-                let wake = tree.wake();
-                if let Wake::At(time) = wake {
-                    self.wheel[slot(time)].push(agent);
+                tree.tick(&mut Turn { now, ledger });
+                match tree.wake() {
+                    Wake::Now => {
+                        awake[kept] = agent;
+                        kept += 1;
+                    }
+                    Wake::At(time) => self.wheel[slot(time)].push(agent),
+                    Wake::OnEvent => {}
                 }
-                wake == Wake::Now
-            });
+            }
+            self.awake.truncate(kept);
         }
     }
 
