@@ -108,6 +108,7 @@ impl Scope {
     }
 
     /// The id of the node in `row`.
+    #[inline]
     #[must_use]
     pub fn id(self, row: u32) -> u32 {
         let earlier = self.description.subtrees.iter().take_while(|(at, _)| *at < row);
@@ -122,10 +123,13 @@ impl Scope {
         Self { description, first_id: self.id(row) + 1, depth: self.node(row).depth + 1 }
     }
 
+    #[inline]
     pub(crate) fn row(self, row: u32) -> Row {
         self.description.rows.get(row)
     }
 
+    #[expect(clippy::inline_always, reason = "an observer then pays only for the fields that it reads")]
+    #[inline(always)]
     pub(crate) fn node(self, row: u32) -> Node<'static> {
         let (own, [label, source, file]) = (self.row(row), self.description.rows.texts(row));
         Node {

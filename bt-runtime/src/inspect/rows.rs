@@ -2,7 +2,7 @@
 
 use super::Kind;
 
-const WORDS_IN_ROW: usize = 11;
+const BYTES_IN_ROW: usize = 11 * size_of::<u32>();
 
 #[doc(hidden)]
 #[derive(Debug)]
@@ -31,8 +31,8 @@ pub(crate) struct Row {
 impl Rows {
     #[inline]
     const fn word(&self, row: u32, position: usize) -> u32 {
-        let at = (row as usize * WORDS_IN_ROW + position) * size_of::<u32>();
-        u32::from_le_bytes([self.table[at], self.table[at + 1], self.table[at + 2], self.table[at + 3]])
+        let row = &self.table.as_chunks::<BYTES_IN_ROW>().0[row as usize];
+        u32::from_le_bytes(row.as_chunks().0[position])
     }
 
     #[inline]
@@ -47,9 +47,13 @@ impl Rows {
         }
     }
 
-    /// The label, the source and the file.
+    /// The label, the source and the file. Slicing cannot panic, so texts that go unread cost nothing.
     #[inline]
     pub(crate) fn texts(&self, row: u32) -> [&'static str; 3] {
-        [5, 7, 9].map(|position| &self.text[self.word(row, position) as usize..self.word(row, position + 1) as usize])
+        let text = |position| {
+            let range = self.word(row, position) as usize..self.word(row, position + 1) as usize;
+            self.text.get(range).unwrap_or_default()
+        };
+        [text(5), text(7), text(9)]
     }
 }
