@@ -56,8 +56,10 @@ impl Lowerer<'_> {
                 }
                 Some(Node { kind: Kind::Invalid, .. }) => return None,
                 _ => {
-                    return self
-                        .error(&span, "`finally` takes two children: a node, then a `set`, `modify`, `clear` or `log`");
+                    return self.error(
+                        &span,
+                        "`finally` takes two children: a node, then a `set`, `modify`, `clear` or `log`",
+                    );
                 }
             },
             "invert" | "force_success" | "succeed" | "force_failure" | "fail" => {

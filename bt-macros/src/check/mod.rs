@@ -38,7 +38,8 @@ fn duplicate_names(root: &Node, report: &mut Report) {
 
 /// Time and random numbers come from the context. Each is reported at the first node that asks.
 fn needs_no_context(root: &mut Node, report: &mut Report) {
-    let services: [(fn(&Node) -> bool, _, _); 2] =
+    type Needs = fn(&Node) -> bool;
+    let services: [(Needs, _, _); 2] =
         [(needs_clock, "Clock", "ManualClock"), (needs_random, "Random", "SeededRandom")];
     for (needs, service, ready_made) in services {
         if let Some(node) = root.walk().find(|node| needs(node)) {

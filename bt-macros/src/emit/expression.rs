@@ -174,7 +174,7 @@ impl Emitter<'_> {
     pub(super) fn effect_in_scope(&self, row: &Row, effect: &Effect) -> TokenStream {
         let mut value = self.in_scope(row, &effect.expr, &row.bound);
         if may_diverge(&effect.expr) {
-            value = quote_spanned!(at(effect.expr.span)=> __bt::enclose(|| #value));
+            value = quote_spanned!(at(effect.expr.span)=> __bt::enclose(|| #value).0);
         }
         if effect.is_statement { quote!({ let _ = #value; }) } else { value }
     }

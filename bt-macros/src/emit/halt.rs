@@ -6,9 +6,12 @@ use quote::{format_ident, quote};
 use super::names::{function, memory_field, range_pattern, slot_field, slot_type, spill_field};
 use super::signatures::Signatures;
 use super::types::Field;
-use super::{Emitter, number};
+use super::{Emitter, inline, number};
 use crate::layout::Row;
 use crate::syntax::{Effect, Kind};
+
+/// How many nodes a tree may have and still get a copy of its halt wherever it needs one.
+const SMALL_TREE: usize = 48;
 
 impl Emitter<'_> {
     pub(super) fn halt_functions(&self) -> TokenStream {
@@ -62,8 +65,10 @@ impl Emitter<'_> {
                 })
             }),
         );
+        // One call that is left in a tick makes every tick save registers.
+        let inline = inline(index == 0 && self.rows.len() <= SMALL_TREE);
         quote! {
-            #[inline]
+            #inline
             #head {
                 let _ = #ctx;
                 let __tag = __m.__tag();

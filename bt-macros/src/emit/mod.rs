@@ -133,3 +133,9 @@ impl<'a> Emitter<'a> {
 fn number(value: usize) -> proc_macro2::Literal {
     proc_macro2::Literal::usize_unsuffixed(value)
 }
+
+/// The attribute that offers a function for inlining, or that insists. It never insists in a debug
+/// build, where the callee's locals would swell the caller's frame.
+fn inline(insists: bool) -> TokenStream {
+    if insists { quote!(#[cfg_attr(not(debug_assertions), inline(always))]) } else { quote!(#[inline]) }
+}

@@ -61,7 +61,7 @@ impl Lowering<'_> {
                 let mut __draft = __bt::Default::default();
                 #(#fills)*
                 <#node as __bt::FileNode>::build(__draft)
-            }))
+            }).0)
         };
         Value {
             expr: self.call(&ty, &build),

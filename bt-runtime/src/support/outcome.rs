@@ -71,8 +71,8 @@ impl Outcome for Status {
 
 /// Evaluates an expression that may diverge, without making the code after it unreachable.
 #[inline]
-pub fn enclose<T>(expression: impl FnOnce() -> T) -> T {
-    expression()
+pub fn enclose<T>(expression: impl FnOnce() -> T) -> Exit<T> {
+    Exit(expression())
 }
 
 /// `utility`: the first of the highest scores, or `scores.len()` if all are NaN.

@@ -4,7 +4,7 @@
 #![allow(non_camel_case_types, non_upper_case_globals)]
 
 macro_rules! unit_structs {
-    ($($name:ident)*) => {$( #[derive(Debug)] #[doc = ""] pub struct $name; )*};
+    ($($name:ident)*) => {$( #[derive(Debug)] #[doc = "A name that generated code could clash with."] pub struct $name; )*};
 }
 
 unit_structs!(Status Option Result Some None Ok Err Default Duration Success Failure Running Action Tree Clone P);

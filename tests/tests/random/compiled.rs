@@ -90,8 +90,6 @@ macro_rules! with_events {
     deprecated,
     unused_variables,
     non_local_definitions,
-    clippy::all,
-    clippy::pedantic,
     reason = "random trees hold dead nodes and unused bindings"
 )]
 mod trees {

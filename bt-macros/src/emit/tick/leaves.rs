@@ -9,7 +9,7 @@ use super::resume::Resume;
 use super::{Body, Exits};
 use crate::emit::names::{function, leaf_class};
 use crate::emit::signatures::Signatures;
-use crate::emit::{at, number};
+use crate::emit::{at, inline, number};
 use crate::layout::Row;
 use crate::syntax::{Effect, Expr, Kind, Value, expressions};
 
@@ -51,7 +51,7 @@ impl Body<'_> {
             (self.bind_argument(row, &quote!(mut __leaf)), self.starter(row, value), number(row.id));
         let (own, arguments) = (row.situation.displacing.then(|| quote!(__m,)), &self.emitter.signatures.arguments);
         let occupy = self.occupy(row, Some(quote!(__leaf)));
-        let run = self.branch_on(&quote!(Self::#starter(&mut __leaf, #id, #own #arguments, __outer)), &occupy, exits);
+        let run = self.branch_on(&quote!(Self::#starter((&mut __leaf, #id), #own #arguments, __outer)), &occupy, exits);
         self.flow.block(start, quote!(#build #run));
         self.resumes.push(Resume::Leaf(row.id, exits));
     }
@@ -65,7 +65,7 @@ impl Body<'_> {
             let Signatures { stores, world, outer, lent_arguments, .. } = &emitter.signatures;
             let (name, ty, machine) =
                 (function("start", row.id), &value.ty, own.map(|own| emitter.machine_type(own)).into_iter());
-            let params = quote!(__leaf: &mut #ty, __row: u32, #(__m: &mut #machine,)* #stores, #world, #outer);
+            let params = quote!((__leaf, __row): (&mut #ty, u32), #(__m: &mut #machine,)* #stores, #world, #outer);
             let (head, action, context) = (
                 emitter.probed_fn(&name, &params, &quote!(__bt::Status)),
                 emitter.as_action(value),
@@ -74,8 +74,9 @@ impl Body<'_> {
             let halt = own.map(|own| function("halt", emitter.machines[own].root));
             let halt = halt.map(|halt| quote!(if __m.__tag() > 2 { Self::#halt(__m, #lent_arguments, __row); }));
             let halt_if_running = halt.as_ref().map(|halt| quote!(if let __bt::Running = __status { #halt }));
+            let inline = inline(true);
             self.functions.code.extend(quote! {
-                #[cfg_attr(not(debug_assertions), inline(always))]
+                #inline
                 #head {
                     if #action::exclusive(__leaf) { #halt __outer.__displace(#lent_arguments); }
                     __probe.start(__row);

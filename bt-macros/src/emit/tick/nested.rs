@@ -11,7 +11,7 @@ use super::resume::Resume;
 use super::{Body, Exits};
 use crate::emit::names::{function, memory_field, spill_field};
 use crate::emit::signatures::Signatures;
-use crate::emit::{Emitter, number};
+use crate::emit::{Emitter, inline, number};
 use crate::layout::Row;
 use crate::syntax::{Kind, Subtree, Value, expressions};
 
@@ -37,7 +37,7 @@ impl Body<'_> {
         branches: &TokenStream,
     ) -> TokenStream {
         let (name, arguments) = (function("branches", row.id), &self.emitter.signatures.arguments);
-        quote!(let __status = Self::#name(#starting, #own, #branches, #arguments, __outer).0;)
+        quote!(let __status = Self::#name((#starting, #own), #branches, #arguments, __outer).0;)
     }
 
     /// With nothing to displace, it starts inside the state: no copy, and one call to inline.
@@ -158,7 +158,7 @@ impl Emitter<'_> {
     fn branching_function(&self, row: &Row) -> TokenStream {
         let Signatures { stores, world, outer, arguments, .. } = &self.signatures;
         let (own, branches) = (self.machine_type(row.machine), self.branches_type(row));
-        let params = quote!(__starting: bool, mut __own: __bt::Option<&mut #own>, __branches: &mut #branches, #stores, #world, #outer);
+        let params = quote!((__starting, mut __own): (bool, __bt::Option<&mut #own>), __branches: &mut #branches, #stores, #world, #outer);
         let head = self.probed_fn(&function("branches", row.id), &params, &quote!(__bt::Exit));
         let wrap = row.situation.displacing.then(|| {
             let (halt, signature) = (self.halt_lent(row), &self.signatures.outer_parameters);
@@ -174,11 +174,7 @@ impl Emitter<'_> {
             _ => self.parallel(row),
         };
         // Starting knows every child's state, so a small node is worth a copy for that.
-        let inline = if self.is_small_parallel(row) {
-            quote!(#[cfg_attr(not(debug_assertions), inline(always))])
-        } else {
-            quote!(#[inline])
-        };
+        let inline = inline(self.is_small_parallel(row));
         quote!(#inline #head { #wrap #code })
     }
 
