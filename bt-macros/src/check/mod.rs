@@ -15,8 +15,8 @@ pub(crate) use cycles::subtree_cycles;
 
 pub(crate) fn declaration(declaration: &mut Declaration) -> Report {
     let mut report = Report::default();
-    bt_model::check(&mut declaration.tree.root, &mut report);
     duplicate_names(&declaration.tree.root, &mut report);
+    bt_model::check(&mut declaration.tree.root, &mut report);
     variables::check(declaration, &mut report);
     bindings::check(declaration, &mut report);
     if declaration.context.is_none() {

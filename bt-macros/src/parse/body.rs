@@ -123,8 +123,8 @@ impl Parser<'_> {
         if block.stream().is_empty() {
             self.error(block.span(), "`on` has no arms: add one, such as `Event::Hit, priority(1) => Stagger`");
         }
-        let (arms, roots) =
-            self.arms(&block, "Event::Hit, priority(1) => Stagger", Self::event_arm).unwrap_or_default();
+        let (arms, roots) = self.arms(&block, "Event::Hit, priority(1) => Stagger", Self::event_arm);
+        let (arms, roots) = arms.map(|arms| (arms, roots)).unwrap_or_default();
         Some(Events { ty, arms, roots })
     }
 

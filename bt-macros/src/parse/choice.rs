@@ -5,7 +5,7 @@ use proc_macro2::{Delimiter, Group, Span, TokenTree};
 use super::Parser;
 use super::cursor::Cursor;
 use super::keyword::{Head, has_arms, source};
-use super::node::invalid;
+use super::node::{invalid, parent};
 use crate::syntax::{Kind, Node, Pattern};
 use crate::tokens::{is_equals_sign, is_group, is_punct, is_word, pattern_bindings, to_stream};
 
@@ -34,16 +34,16 @@ impl Parser<'_> {
                 break;
             }
         }
-        let conditions = conditions.into_iter().collect::<Option<_>>()?;
-        Some(Node { source: text?, ..Node::new(Kind::If { reactive, conditions }, span.into(), children) })
+        let kind = conditions.into_iter().collect::<Option<_>>().map(|conditions| Kind::If { reactive, conditions });
+        Some(Node { source: text?, ..parent(kind, span, children) })
     }
 
     pub(super) fn match_node(&mut self, reactive: bool, span: Span, cursor: &mut Cursor) -> Option<Node> {
         let (tokens, block) = self.test_and_block("match mood { Mood::Calm => Rest, … }", span, cursor)?;
         let value = self.expression(&tokens, span);
-        let (patterns, children) = self.arms(&block, "Mood::Calm => Rest", Self::pattern)?;
-        let kind = Kind::Match { reactive, value: value?, patterns };
-        Some(Node { source: source(reactive, "match", &tokens), ..Node::new(kind, span.into(), children) })
+        let (patterns, children) = self.arms(&block, "Mood::Calm => Rest", Self::pattern);
+        let kind = value.zip(patterns).map(|(value, patterns)| Kind::Match { reactive, value, patterns });
+        Some(Node { source: source(reactive, "match", &tokens), ..parent(kind, span, children) })
     }
 
     pub(super) fn scored_node(&mut self, head: &Head) -> Option<Node> {
@@ -51,15 +51,15 @@ impl Parser<'_> {
             return self.missing_block(head);
         };
         let (kind, children) = if head.words != "random" {
-            let (scores, children) = self.arms(block, "npc.hunger => Eat", Self::arm_number)?;
-            (Kind::Utility { reactive: head.words != "utility", scores }, children)
+            let (scores, children) = self.arms(block, "npc.hunger => Eat", Self::arm_number);
+            (scores.map(|scores| Kind::Utility { reactive: head.words != "utility", scores }), children)
         } else if has_arms(block) {
-            let (weights, children) = self.arms(block, "3 => Attack", Self::arm_number)?;
-            (Kind::Random { weights: Some(weights) }, children)
+            let (weights, children) = self.arms(block, "3 => Attack", Self::arm_number);
+            (weights.map(|weights| Kind::Random { weights: Some(weights) }), children)
         } else {
-            (Kind::Random { weights: None }, self.children(block))
+            (Some(Kind::Random { weights: None }), self.children(block))
         };
-        Some(Node::new(kind, head.span.into(), children))
+        Some(parent(kind, head.span, children))
     }
 
     fn arm_number<T: super::arguments::Literal>(&mut self, cursor: &mut Cursor) -> Option<crate::syntax::Number<T>> {

@@ -5,7 +5,7 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenTree};
 
 use super::Parser;
 use super::cursor::Cursor;
-use super::node::{Ending, invalid};
+use super::node::{Ending, invalid, parent};
 use crate::syntax::{Kind, Node};
 use crate::tokens::{is_capitalised, is_group, is_operator, is_punct, is_word, spell, to_stream};
 
@@ -93,13 +93,11 @@ impl Parser<'_> {
         let block = cursor.eat_group(Delimiter::Brace);
         let ending = if block.is_some() { Ending::Children } else { Ending::Other };
         let Some(words) = words else {
-            // Its children may have mistakes of their own.
-            if let Some(block) = block.filter(|block| !has_arms(block)) {
-                self.children(&block);
-            } else if ending == Ending::Other {
+            if ending == Ending::Other {
                 cursor.skip_item();
             }
-            return (invalid(span), ending);
+            let children = block.filter(|block| !has_arms(block)).map(|block| self.children(&block));
+            return (parent(None, span, children.unwrap_or_default()), ending);
         };
         let head = Head { words, span, arguments, ports, block };
         let mut node = self.understand(&head).unwrap_or_else(|| invalid(span));
@@ -164,11 +162,10 @@ impl Parser<'_> {
         }
         let kind = self.kind(head);
         let children = head.block.as_ref().map(|block| self.children(block));
-        let kind = kind?;
-        if children.is_none() && kind.arity() != Arity::Leaf {
+        if children.is_none() && kind.as_ref()?.arity() != Arity::Leaf {
             return self.missing_block(head);
         }
-        Some(Node::new(kind, head.span.into(), children.unwrap_or_default()))
+        Some(parent(kind, head.span, children.unwrap_or_default()))
     }
 
     pub(super) fn missing_block<T>(&mut self, head: &Head) -> Option<T> {

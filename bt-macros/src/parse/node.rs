@@ -17,7 +17,12 @@ pub(super) enum Ending {
 }
 
 pub(super) fn invalid(span: Span) -> Node {
-    Node::new(Kind::Invalid, span.into(), Vec::new())
+    parent(None, span, Vec::new())
+}
+
+/// A node whose own words were wrong keeps its children, which may have mistakes of their own.
+pub(super) fn parent(kind: Option<Kind>, span: Span, children: Vec<Node>) -> Node {
+    Node::new(kind.unwrap_or(Kind::Invalid), span.into(), children)
 }
 
 impl Parser<'_> {
@@ -107,13 +112,13 @@ impl Parser<'_> {
         })
     }
 
-    /// Parses `head => node, …`. Returns `None` if a head is wrong, as the rest may then mislead.
+    /// Parses `head => node, …`. Gives no heads if one is wrong, as the rest may then mislead.
     pub(super) fn arms<T>(
         &mut self,
         block: &Group,
         example: &str,
         head: impl Fn(&mut Self, &mut Cursor) -> Option<T>,
-    ) -> Option<(Vec<T>, Vec<Node>)> {
+    ) -> (Option<Vec<T>>, Vec<Node>) {
         let mut cursor = Cursor::inside(block);
         let (mut heads, mut nodes) = (Some(Vec::new()), Vec::new());
         while !cursor.is_empty() {
@@ -139,6 +144,6 @@ impl Parser<'_> {
                 heads
             });
         }
-        Some((heads?, nodes))
+        (heads, nodes)
     }
 }
