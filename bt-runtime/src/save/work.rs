@@ -39,7 +39,7 @@ pub trait Writer {
 
     fn put<T: Serialize>(&mut self, node: u32, value: &T) -> Result<(), Self::Error>;
 
-    /// A flag and then the value, as JSON cannot tell `Some` of a unit struct from `None`.
+    /// A flag and then the value, as TOML has no `None`, and JSON cannot tell it from `Some` of a unit struct.
     fn put_optional<T: Serialize>(&mut self, node: u32, value: Option<&T>) -> Result<(), Self::Error> {
         self.put(node, &value.is_some())?;
         value.map_or(Ok(()), |value| self.put(node, value))

@@ -108,7 +108,8 @@ impl Emitter<'_> {
             Kind::Custom(value) => (quote!(__memory), take_optional(row, &value.ty)),
             Kind::Cooldown(_) => (quote!(__memory), deadline(row)),
             Kind::PersistentSequence => (quote!(__memory), count(row, 0, row.children.len() - 1)),
-            _ => (quote!(__memory), take(row, &Self::memory_of(row)?.ty)),
+            Kind::Once => (quote!(__memory), take_optional(row, &quote!(bool))),
+            _ => return None,
         };
         Some(quote!(#store.#field = #value;))
     }

@@ -64,16 +64,15 @@ impl Emitter<'_> {
     }
 
     fn write_stored(row: &Row) -> Option<TokenStream> {
-        let field = memory_field(row);
+        let (id, field) = (number(row.id), memory_field(row));
+        let put_optional = |ty: &TokenStream| quote!(__writer.put_optional::<#ty>(#id, __memory.#field.as_ref())?;);
         let (ty, value) = match &row.node.kind {
             Kind::Subtree(subtree) => (subtree.ty.clone(), quote!(&__subtrees.#field)),
-            Kind::Custom(value) => {
-                let (ty, id) = (&value.ty, number(row.id));
-                return Some(quote!(__writer.put_optional::<#ty>(#id, __memory.#field.as_ref())?;));
-            }
+            Kind::Custom(value) => return Some(put_optional(&value.ty)),
+            Kind::Once => return Some(put_optional(&quote!(bool))),
             Kind::Cooldown(_) => (quote!(_), quote!(&__bt::timer::split(__memory.#field))),
             Kind::PersistentSequence => (quote!(u32), quote!(&(__memory.#field as u32))),
-            _ => (Self::memory_of(row)?.ty, quote!(&__memory.#field)),
+            _ => return None,
         };
         Some(put_for(row, &ty, &value))
     }
