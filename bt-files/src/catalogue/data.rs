@@ -3,7 +3,7 @@
 use crate::limits::MAX_FIELDS;
 use crate::model::text::word_for;
 use crate::read::data::{Data, Map};
-use crate::{Access, Catalogue, EventType, Field, NodeType, Report, Role, Value};
+use crate::{Access, Catalogue, EventType, Field, NodeType, Report, Role, Value, same_name};
 
 const ROLES: [(&str, Role); 4] = [
     ("action", Role::Action),
@@ -58,19 +58,8 @@ fn fields(owner: &mut Map, report: &mut Report) -> Vec<Field> {
         let ty = map.take("type").and_then(|ty| ty.word("a type", report));
         let access = choice(map.take("access"), &ACCESSES, report);
         let field = Field::typed(name, ty.as_ref().map_or("", |ty| &ty.text), access);
-        let mut read = |key, expected, read: fn(&Value) -> Option<i128>| {
-            let data = map.take(key)?;
-            let value = data.value().and_then(read);
-            if value.is_none() {
-                data.mismatch(expected, report);
-            }
-            value
-        };
-        let required = read("required", "`true` or `false`", |value| value.as_bool().map(i128::from)) == Some(1);
-        let range = match ["min", "max"].map(|key| read(key, "a whole number", Value::as_integer)) {
-            [None, None] => field.range,
-            [min, max] => Some((min.unwrap_or(i128::MIN), max.unwrap_or(i128::MAX))),
-        };
+        let required = scalar(map.take("required"), "`true` or `false`", Value::as_bool, report).unwrap_or(false);
+        let range = range(&field, map, report);
         let default = map.take_any("default").map(|default| default.to_value());
         Field { required, default, range, description, ..field }
     });
@@ -81,10 +70,38 @@ fn fields(owner: &mut Map, report: &mut Report) -> Vec<Field> {
     fields
 }
 
+fn scalar<T>(data: Option<Data>, expected: &str, read: fn(&Value) -> Option<T>, report: &mut Report) -> Option<T> {
+    let data = data?;
+    let value = data.value().and_then(read);
+    if value.is_none() {
+        data.mismatch(expected, report);
+    }
+    value
+}
+
+/// A bound that is left out is that of the field's type.
+fn range(field: &Field, map: &mut Map, report: &mut Report) -> Option<(i128, i128)> {
+    let bounds = ["min", "max"].map(|key| map.take(key));
+    let Some(span) = bounds.iter().flatten().next().map(|bound| bound.span.clone()) else {
+        return field.range;
+    };
+    if !field.ty.holds_integers() {
+        report.error(span, format!("`min` and `max` are for integers, and `{}` is none", field.name));
+        return None;
+    }
+    let [min, max] = bounds.map(|bound| scalar(bound, "a whole number", Value::as_integer, report));
+    let (least, greatest) = field.range.unwrap_or((i64::MIN.into(), i64::MAX.into()));
+    let (min, max) = (min.unwrap_or(least), max.unwrap_or(greatest));
+    if min > max {
+        report.error(span, format!("no number is at least {min} and at most {max}"));
+    }
+    Some((min, max))
+}
+
 /// The first of the table is the default.
 fn choice<T: Copy>(data: Option<Data>, table: &[(&str, T); 4], report: &mut Report) -> T {
     let found = data.and_then(|data| {
-        let found = table.iter().find(|(word, _)| data.text() == Some(word));
+        let found = table.iter().find(|(word, _)| data.text().is_some_and(|text| same_name(text, word)));
         if found.is_none() {
             data.mismatch(&format!("one of `{}`", table.map(|(word, _)| word).join("`, `")), report);
         }
@@ -122,7 +139,8 @@ fn described<'a>(name: &str, description: &str, rest: impl IntoIterator<Item = (
 fn fields_entry(fields: &[Field]) -> Option<(&'static str, Value)> {
     let field = |field: &Field| {
         let ty = field.type_name.clone().unwrap_or_else(|| field.ty.to_string());
-        let range = field.range.filter(|range| crate::model::integer_range(&ty) != Some(*range));
+        let range =
+            field.range.filter(|range| field.ty.holds_integers() && crate::model::integer_range(&ty) != Some(*range));
         let entries = [
             (!ty.is_empty()).then_some(("type", Value::Text(ty))),
             Some(("access", Value::text(word_for(&ACCESSES, &field.access)))),

@@ -79,6 +79,14 @@ impl Type {
         }
     }
 
+    /// Whether it is an integer, or a list or an optional of them.
+    pub(crate) fn holds_integers(&self) -> bool {
+        match self {
+            Self::List(inner) | Self::Optional(inner) => inner.holds_integers(),
+            _ => *self == Self::Integer,
+        }
+    }
+
     /// What an optional holds, or else itself.
     pub(crate) fn required(&self) -> &Self {
         match self {

@@ -86,3 +86,14 @@ fn the_palette_is_a_tree_nodes_model() {
     assert_eq!(read.node("MoveTo").unwrap().description, "Walks to the goal.");
     assert_eq!(messages(&bt_files::read(fixture("every_node.yaml")).unwrap().check(Some(&read)).unwrap()), [""; 0]);
 }
+
+#[test]
+fn a_written_catalogue_has_only_bounds_that_hold() {
+    let with = |field| yaml(&format!("catalogue: {{nodes: [{{name: A, fields: [{{name: n, {field}}}]}}]}}"));
+    let field = |text| with(text).unwrap().catalogue.nodes.remove(0).fields.remove(0);
+    assert_eq!(field("type: u8, min: 1").range, Some((1, 255)));
+    assert_eq!(field("type: list<integer>, max: 9").range, Some((i64::MIN.into(), 9)));
+    assert_eq!(field("access: ' InOut'").access, Access::InOut);
+    assert_refused(with("type: number, min: 0"), "`min` and `max` are for integers");
+    assert_refused(with("type: integer, min: 2, max: 1"), "no number is at least 2 and at most 1");
+}
