@@ -162,7 +162,10 @@ impl Lowerer<'_> {
         }
         // Our `if` tests a value, so the first child's result goes through a variable.
         let held = self.internal("held", span);
-        let test = selector(span, vec![sequence(span, vec![children.remove(0), set(&held, true)]), set(&held, false)]);
+        // Each `set` takes its branch's place, so that a warning that it never runs points there.
+        let [then, otherwise] =
+            [(1, true), (2, false)].map(|(branch, value)| set(&Word::new(&held.text, &children[branch].span), value));
+        let test = selector(span, vec![sequence(span, vec![children.remove(0), then]), otherwise]);
         let choice = node(Kind::If { reactive, conditions: vec![Expr::Variable(held)] }, span, children);
         Some(node(list, span, vec![test, choice]))
     }

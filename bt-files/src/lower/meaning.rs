@@ -67,6 +67,11 @@ impl Lowerer<'_> {
             self.report.warning(keys.ty.span.clone(), message);
             return Meaning::User;
         }
+        if is_explicit && keys.dialect != Dialect::Js {
+            let message =
+                format!("this is taken for the built-in `{name}`: for a node of your own, write `{USER_PREFIX}{name}`");
+            self.report.warning(keys.ty.span.clone(), message);
+        }
         Meaning::Ours(builtin)
     }
 }

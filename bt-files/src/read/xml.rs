@@ -11,11 +11,14 @@ use super::{Fault, json, variables, xml_syntax};
 use crate::limits::{Budget, MAX_NESTING, too_deep};
 use crate::source::Source;
 use crate::suggest::did_you_mean;
-use crate::{Report, Span, Value, Word};
+use crate::{Report, Span, Value, Word, same_name};
 
 /// Attributes that hold a script.
 const SCRIPTS: [&str; 8] =
     ["_failureIf", "_successIf", "_skipIf", "_while", "_onSuccess", "_onFailure", "_onHalted", "_post"];
+
+/// Attributes that give a subtree its parent's variables.
+const SHARING: [&str; 2] = ["_autoremap", "__shared_blackboard"];
 
 const SECTIONS: [&str; 5] = ["BehaviorTree", "include", "TreeNodesModel", "Variables", "Events"];
 
@@ -94,13 +97,17 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Lets editors keep attributes of their own, unless one looks like a slip for a known one.
     fn pass_over(&mut self, attributes: Map, known: &[&str]) {
         for (key, _) in attributes.entries {
-            match did_you_mean(&key.text, known.iter().copied(), self.report) {
-                Some(help) => self.report.error(key.span.clone(), format!("unknown attribute `{key}`{help}")),
-                None => self.file.note_remark(&key.span),
-            }
+            self.pass_over_one(&key, known);
+        }
+    }
+
+    /// Lets an editor keep an attribute of its own, unless it looks like a slip for a known one.
+    fn pass_over_one(&mut self, key: &Word, known: &[&str]) {
+        match did_you_mean(&key.text, known.iter().copied(), self.report) {
+            Some(help) => self.report.error(key.span.clone(), format!("unknown attribute `{key}`{help}")),
+            None => self.file.note_remark(&key.span),
         }
     }
 
@@ -223,7 +230,10 @@ impl Reader<'_> {
                         self.report.error(key.span, message);
                     }
                 }
-                "_description" | "_uid" | "_fullpath" | "_fullPath" => self.file.note_remark(&key.span),
+                // No port of BehaviorTree.CPP begins so: editors keep notes there, such as `_collapsed`.
+                note if note.starts_with('_') && !SHARING.iter().any(|known| same_name(known, note)) => {
+                    self.pass_over_one(&key, &[&SCRIPTS[..], &SHARING].concat());
+                }
                 _ => {
                     // Either is the variable of the port's own name. After `json:`, `=` is text.
                     if text == Some("{=}") || (text == Some("=") && data.span.bytes.len() == 1) {

@@ -109,7 +109,8 @@ impl Writer<'_> {
 
     fn keys(&mut self, keys: spell::Keys, span: &Span) {
         for (key, value) in keys {
-            if is_name(&key) && key != "name" {
+            // Any other attribute that begins with `_` is an editor's note.
+            if is_name(&key) && key != "name" && (!key.starts_with('_') || key == "_autoremap") {
                 self.markup.value(&key, &value);
             } else {
                 self.report.error(span.clone(), format!("`{key}` cannot name a setting in XML: rename it"));

@@ -133,3 +133,32 @@ fn what_is_not_supported_is_refused_by_name() {
     assert_refused(sections("<include ros_pkg='nav' path='a.xml'/>"), "`ros_pkg` is not supported");
     assert_refused(bt_files::read_text("a.xml", "<root BTCPP_format='5'/>"), "versions 3 and 4");
 }
+
+#[test]
+fn an_editors_notes_are_no_ports() {
+    let trees = "<BehaviorTree ID='Main'><Sequence _collapsed='true'><A _pinned='1' speed='2'/>
+        <SubTree ID='Sub' _collapsed='false'/></Sequence></BehaviorTree><BehaviorTree ID='Sub'><B/></BehaviorTree>";
+    let plain = trees.replace("_collapsed='true'", "").replace("_collapsed='false'", "").replace("_pinned='1'", "");
+    assert_eq!(outline(sections(trees)), outline(sections(&plain)));
+    assert_eq!(warnings(sections(trees)), [""; 0]);
+    assert!(resolved(sections(trees)).tree.variables.is_empty());
+
+    assert_refused(xml("<A _skipif='a'/>"), "unknown attribute `_skipif`: did you mean `_skipIf`?");
+    assert_refused(xml("<SubTree ID='Main' _autormap='1'/>"), "did you mean `_autoremap`?");
+    let errors = yaml("{type: a, _pinned: 1}").unwrap().convert(bt_files::Format::Xml).unwrap_err();
+    assert_one(&messages(&errors.diagnostics), "`_pinned` cannot name a setting in XML");
+}
+
+#[test]
+fn a_branch_that_never_runs_is_the_one_pointed_at() {
+    let found = warnings(xml("<IfThenElse><AlwaysFailure/>\n<A/><B/></IfThenElse>"));
+    assert_one(&found, "2:2: this node can never run");
+}
+
+#[test]
+fn an_action_with_one_of_our_names_is_doubted() {
+    assert_one(&warnings(xml("<Action ID='log' message='hi'/>")), "for a node of your own, write `user.log`");
+    for clear in ["<log message='hi'/>", "<Action ID='user.log' message='hi'/>"] {
+        assert_eq!(warnings(xml(clear)), [""; 0]);
+    }
+}
