@@ -88,7 +88,9 @@ fn of_kind(kind: &mut Kind, visit: &mut dyn FnMut(Demand)) {
         Kind::Chance(probability) => of_number(probability, Type::Number, visit),
         Kind::Passes(_, Some(count)) => of_number(count, Type::Integer, visit),
         Kind::Random { weights: Some(weights) } => {
-            weights.iter_mut().for_each(|weight| of_number(weight, Type::Integer, visit))
+            for weight in weights {
+                of_number(weight, Type::Integer, visit);
+            }
         }
         Kind::Utility { scores, .. } => scores.iter_mut().for_each(|score| of_number(score, Type::Number, visit)),
         _ => {}

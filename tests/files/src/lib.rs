@@ -193,11 +193,12 @@ impl<'a> Control<Tallied<'a>> for Chaos {
         for _ in 0..4 {
             let index = ctx.0.below(5) as usize;
             *ctx.1 = (*ctx.1 + 1) % 4;
-            let status = match ctx.0.below(6) {
-                0 => Err(children.halt(index, ctx)),
-                1 => Err(children.reset(index, ctx)),
-                _ => Ok(children.tick(index, ctx)),
-            };
+            let mut status = None;
+            match ctx.0.below(6) {
+                0 => children.halt(index, ctx),
+                1 => children.reset(index, ctx),
+                _ => status = Some(children.tick(index, ctx)),
+            }
             let seen = (status, children.len(), children.is_running(index), &ctx.1, &ctx.2);
             ctx.0.log.push(format!("chaos {seen:?}"));
         }

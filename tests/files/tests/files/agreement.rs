@@ -55,7 +55,7 @@ impl VariableVisitor for Lines {
 /// All that can be seen of one run, step by step.
 fn trace(mut tree: impl Subject, seed: u64, saves: bool) -> Vec<String> {
     let (mut world, mut script) = (World::new(seed), World::new(!seed));
-    let observed = seed % 2 == 0;
+    let observed = seed.is_multiple_of(2);
     let step = |_| {
         let mut lines = Lines::default();
         let (damage, later) = (script.below(5).into(), Duration::from_secs(script.below(3).into()));

@@ -54,7 +54,7 @@ fn each_fault_has_its_cause_and_place() {
         ("{type: log, message: '{mystery}'}", "1:22 the loader has no Rust type for `mystery`"),
     ];
     let wrong = |(text, expected)| Some(refusal(text)).filter(|found| !found.starts_with(expected));
-    assert_eq!(Vec::from_iter(cases.into_iter().filter_map(wrong)), [""; 0]);
+    assert_eq!(cases.into_iter().filter_map(wrong).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]
