@@ -100,9 +100,9 @@ fn outline(tree: &Tree) -> Result<Outline, OutlineError> {
 fn palette(catalogue: &Catalogue) -> Result<Outline, OutlineError> {
     let types = catalogue.nodes.iter().zip(1..).map(|(ty, id)| {
         let kind = match ty.role {
-            Role::Action => Kind::Leaf,
             Role::Condition => Kind::Condition,
             Role::Decorator | Role::Control => Kind::Custom,
+            _ => Kind::Leaf,
         };
         let mut node = Node::new(id, kind, &ty.name);
         (node.parent, node.depth) = (Some(0), 1);

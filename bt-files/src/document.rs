@@ -13,8 +13,10 @@ use crate::{Catalogue, Diagnostic, Errors, Kind, Report, Span, Tree, Word};
 #[non_exhaustive]
 pub struct Document {
     /// Every tree. Those of the file itself come first.
+    #[doc(hidden)]
     pub trees: Vec<Tree>,
     /// The index of the tree to run, if the file says so or leaves no doubt.
+    #[doc(hidden)]
     pub main: Option<usize>,
     /// The node types that the files describe, in a `TreeNodesModel` say.
     pub catalogue: Catalogue,
@@ -139,7 +141,19 @@ fn outermost(trees: &[Tree]) -> Vec<usize> {
 }
 
 impl Document {
+    /// The name of every tree. Those of the file itself come first.
+    pub fn tree_names(&self) -> impl Iterator<Item = &str> {
+        self.trees.iter().map(|tree| tree.name.as_str())
+    }
+
+    /// The name of the tree to run, if the file says so or leaves no doubt.
+    #[must_use]
+    pub fn main_tree(&self) -> Option<&str> {
+        self.tree_names().nth(self.main?)
+    }
+
     /// The trees that no tree uses as a subtree.
+    #[doc(hidden)]
     pub fn outermost(&self) -> impl Iterator<Item = &Tree> {
         outermost(&self.trees).into_iter().map(|index| &self.trees[index])
     }

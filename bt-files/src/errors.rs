@@ -9,7 +9,7 @@ use bt_model::Severity;
 
 use crate::Span;
 
-/// One error or warning.
+/// One error or warning: its `severity`, its `span` and its `message`. [`render`] shows it.
 pub type Diagnostic = bt_model::Diagnostic<Span>;
 
 /// Collects diagnostics, so that one pass reports them all.
@@ -37,6 +37,7 @@ impl Errors {
     /// # Errors
     ///
     /// Its errors, if it has any.
+    #[doc(hidden)]
     pub fn sift(report: Report, files: &[PathBuf]) -> Result<Vec<Diagnostic>, Self> {
         let failed = report.has_errors();
         let mut diagnostics = report.diagnostics;
@@ -55,6 +56,7 @@ impl Errors {
     }
 
     /// One error.
+    #[doc(hidden)]
     pub fn one(span: Span, message: impl Into<String>) -> Self {
         let files = vec![span.file().to_owned()];
         let mut report = Report::default();

@@ -1,15 +1,15 @@
 //! Reads, checks and writes behaviour-tree files: JSON, YAML and BehaviorTree.CPP's XML.
 //!
 //! A file is [`read`] into a [`Document`], which can be [checked](Document::check) against a
-//! [`Catalogue`], [converted](Document::convert), or [resolved](Document::resolve) to one tree that
-//! needs no other. The macro, the loader and the `bt` command all go this way, so a file means the
-//! same to each.
+//! [`Catalogue`] or [converted](Document::convert). The macro, the loader and the `bt` command all
+//! read files this way, so a file means the same to each.
 //!
 //! ```
 //! use bt_files::Format;
 //!
 //! let document = bt_files::read_text("guard.yaml", "{type: retry, count: 3, node: {type: knock}}")?;
-//! assert_eq!(document.resolve(None, None)?.tree.root.source, "retry(3)");
+//! assert_eq!(document.main_tree(), Some("guard"));
+//! assert!(document.check(None)?.is_empty());
 //! assert!(document.convert(Format::Xml)?.text.contains(r#"<RetryUntilSuccessful num_attempts="3">"#));
 //!
 //! let errors = bt_files::read_text("guard.yaml", "{type: wait, duration: 2}").unwrap_err();
@@ -17,8 +17,9 @@
 //! # Ok::<(), bt_files::Errors>(())
 //! ```
 //!
-//! The parts of a tree ([`Node`], [`Expr`] and so on) are for the `bt-*` crates, which pin this
-//! crate's exact version. Like `bt-model`, they may change in any release.
+//! What these pages show follows semantic versioning. What is hidden from them, such as the nodes
+//! of a tree, is for the `bt-*` crates, which pin this crate's exact version, and may change in any
+//! release.
 
 #![forbid(unsafe_code)]
 
@@ -36,16 +37,25 @@ mod source;
 mod suggest;
 mod write;
 
+pub use bt_model::Severity;
 pub use catalogue::{Access, Catalogue, EventType, Field, NodeType, Role};
 pub use document::{Document, read, read_all, read_bytes, read_text};
-pub use errors::{Diagnostic, Errors, Report, render};
+pub use errors::{Diagnostic, Errors, render};
 pub use format::{FORMAT_VERSION, Format};
-pub use model::{
-    Comparison, Effect, Expr, Files, Kind, Level, Node, Operation, Origin, Pattern, Scale, Setting, SubtreeUse, Tree,
-    Type, UserNode, Value, Variable,
-};
+pub use model::{Type, Value};
 pub(crate) use names::same_name;
-pub use names::{field_name, fold, type_name};
-pub use resolve::Resolved;
-pub use source::{Span, Word};
+pub use source::Span;
 pub use write::{Converted, Nodes};
+
+// For the other `bt-*` crates only.
+#[doc(hidden)]
+pub use {
+    errors::Report,
+    model::{
+        Comparison, Effect, Expr, Files, Kind, Level, Node, Operation, Origin, Pattern, Scale, Setting, SubtreeUse,
+        Tree, UserNode, Variable,
+    },
+    names::{field_name, fold, type_name},
+    resolve::Resolved,
+    source::Word,
+};

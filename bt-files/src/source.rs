@@ -76,6 +76,7 @@ pub struct Span {
 
 impl Span {
     /// A whole file, for a fault that has no line.
+    #[doc(hidden)]
     pub fn whole_file(path: impl AsRef<Path>) -> Self {
         Source::new(path.as_ref(), String::new()).span(0..0)
     }

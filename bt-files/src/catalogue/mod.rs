@@ -38,6 +38,7 @@ pub struct NodeType {
 
 /// What sort of node a type makes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Role {
     /// A leaf.
     Action,
@@ -85,6 +86,7 @@ pub struct Field {
 
 /// When a node reads or writes a [`Field`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Access {
     /// Read once, when the node starts.
     Setting,

@@ -7,6 +7,7 @@ use crate::same_name;
 
 /// A constant. Files are loose about types (`"3"` for `3`), so read one through the `as_` methods.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Value {
     /// No value: an empty optional.
     Null,
@@ -26,6 +27,7 @@ pub enum Value {
 
 /// The type of a variable or a setting.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Type {
     /// `bool`.
     Boolean,

@@ -48,6 +48,7 @@ impl Document {
     /// # Errors
     ///
     /// Everything that is wrong with it, by the catalogue too if there is one.
+    #[doc(hidden)]
     pub fn resolve(&self, tree: Option<&str>, catalogue: Option<&Catalogue>) -> Result<Resolved, Errors> {
         let mut report = Report::default();
         let known = catalogue.map(|catalogue| Known::new(catalogue, true));

@@ -64,8 +64,8 @@ impl<'a> Lowering<'a> {
         }
         self.types_from_copies(&tree.root, &mut types);
         for (ty, variable) in types.into_iter().zip(&tree.variables) {
-            let typed = self.declare(variable, ty, line_for(&lines, variable), declared);
-            self.variables.push(typed);
+            let field = self.declare(variable, ty, line_for(&lines, variable), declared);
+            self.variables.push(field);
         }
         for line in lines {
             if !tree.variables.iter().any(|variable| covers(&line, variable)) {
@@ -140,6 +140,7 @@ impl<'a> Lowering<'a> {
                 let parts: Vec<_> = name.split("::").map(|it| part(it).filter(|_| is_plain)).collect::<Option<_>>()?;
                 quote!(#(#parts)::*)
             }
+            _ => return None,
         })
     }
 
