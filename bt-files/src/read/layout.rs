@@ -129,7 +129,9 @@ impl Reader<'_> {
     }
 
     fn element(&mut self, mut map: Map, depth: usize) -> Option<Element> {
-        let children = match (map.take("node"), map.take("nodes")) {
+        // An empty `nodes` beside a `node` loses nothing.
+        let nodes = map.take("nodes").filter(|nodes| !matches!(&nodes.shape, Shape::List(items) if items.is_empty()));
+        let children = match (map.take("node"), nodes) {
             (Some(_), Some(nodes)) => {
                 self.report.error(nodes.span, "a node has `node` or `nodes`, not both");
                 return None;

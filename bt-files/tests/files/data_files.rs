@@ -146,3 +146,9 @@ fn tests_read_as_people_write_them() {
     assert_refused(test("hp = 3"), "a comparison such as `==`");
     assert_refused(test("1 < 2"), "two constants");
 }
+
+#[test]
+fn an_empty_list_of_children_is_none() {
+    let text = r#"{"type": "invert", "nodes": [], "node": {"type": "a", "node": null, "nodes": []}}"#;
+    assert_eq!(outline(json(text)), "invert { a }");
+}
