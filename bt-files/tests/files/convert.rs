@@ -111,3 +111,16 @@ fn what_a_format_cannot_say_is_refused() {
     let twice = xml("<Swap left='{v}' right='{v}'/>").unwrap().to_rust(None, None, Nodes::StandIns);
     assert!(twice.unwrap_err().to_string().contains("cannot lend twice"));
 }
+
+#[test]
+fn rust_source_keeps_nulls_and_codes() {
+    let text =
+        "{type: each, nodes: [{type: go, by: null, foe: null, dock: '007'}, {type: go, by: 2, foe: null, dock: 12}]}";
+    let source = yaml(text).unwrap().to_rust(None, None, Nodes::InScope).unwrap().text;
+    for node in [
+        r#"Go { by: None, foe: None, dock: String::from("007") }"#,
+        r#"Go { by: Some(2), foe: None, dock: String::from("12") }"#,
+    ] {
+        assert!(source.contains(node), "{source}");
+    }
+}

@@ -98,3 +98,13 @@ fn a_slip_in_a_variables_name_is_doubted() {
         "`sped` is not declared: did you mean `speed`?",
     );
 }
+
+#[test]
+fn a_code_keeps_its_leading_zeros() {
+    assert_eq!(declared(&resolved(xml("<SetBlackboard output_key='dock' value='007'/>"))), ["dock: string"]);
+    let text = "{type: a, variables: {dock: '007', zero: 0, half: 0.5, count: {type: integer, default: 007}}}";
+    assert_eq!(
+        declared(&resolved(yaml(text))),
+        ["dock: string = 007", "zero: number = 0.0", "half: number = 0.5", "count: integer = 7"]
+    );
+}

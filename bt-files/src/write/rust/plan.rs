@@ -286,16 +286,30 @@ fn keys(uses: &[&UserNode], known: Option<&NodeType>, is_exact: bool) -> Vec<Key
         });
         let is_constant = constants.clone().count() == values.len();
         let access = if is_constant && !is_exact { Access::Setting } else { field.access };
-        let is_whole = |value: &Value| value.as_text().is_some_and(|text| text.parse::<i64>().is_ok());
-        let are_whole = constants.clone().all(is_whole);
-        let mut guesses = constants.map(|value| if are_whole { Some(Type::Integer) } else { guess(value) });
-        let ty = match (field.ty, guesses.next().flatten()) {
-            (Type::Other(name), Some(ty)) if name.is_empty() && guesses.all(|other| other.as_ref() == Some(&ty)) => ty,
-            (ty, _) => ty,
+        let ty = match field.ty {
+            Type::Other(name) if name.is_empty() => {
+                let is_optional = access == Access::Setting && constants.clone().any(|value| *value == Value::Null);
+                let ty = common_type(constants.filter(|value| !is_optional || **value != Value::Null));
+                if is_optional {
+                    Type::Optional(Box::new(ty.unwrap_or(Type::String)))
+                } else {
+                    ty.unwrap_or(Type::Other(name))
+                }
+            }
+            ty => ty,
         };
         let place =
             Place { name: names.fresh(&field_name(&field.name), "_"), ty, range: field.range, default: field.default };
         Some(Key { folded, access, place })
     };
     fields.into_iter().filter_map(key).collect()
+}
+
+/// The type that all of these constants show, if they agree.
+fn common_type<'a>(constants: impl Iterator<Item = &'a Value> + Clone) -> Option<Type> {
+    let mut guesses = constants.clone().map(guess);
+    let ty = guesses.next()??;
+    guesses.all(|other| other.as_ref() == Some(&ty)).then_some(())?;
+    let are_whole = constants.into_iter().all(|value| value.as_text().is_some_and(|text| text.parse::<i64>().is_ok()));
+    Some(if ty == Type::Number && are_whole { Type::Integer } else { ty })
 }
