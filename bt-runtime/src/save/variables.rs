@@ -69,10 +69,10 @@ impl<'de, B: LoadVariables<'de>> Visitor<'de> for Variables<B> {
                 None => drop(entries.next_value::<IgnoredAny>()?),
             }
         }
-        match seen.iter().position(|seen| !seen) {
-            Some(field) if !self.edited => Err(Error::missing_field(B::FIELDS[field])),
-            _ => Ok(blackboard),
+        for field in (0..seen.len()).filter(|&field| !seen[field] && !self.edited) {
+            blackboard.load(field, Missing(B::FIELDS[field], PhantomData::<A::Error>))?;
         }
+        Ok(blackboard)
     }
 }
 
@@ -83,5 +83,25 @@ impl<'de, B: LoadVariables<'de>> DeserializeSeed<'de> for Field<'_, B> {
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
         self.0.load(self.1, deserializer)
+    }
+}
+
+/// A variable that the save leaves out. Only an `Option` can be, as TOML writes no `None`.
+struct Missing<E>(&'static str, PhantomData<E>);
+
+impl<'de, E: Error> Deserializer<'de> for Missing<E> {
+    type Error = E;
+
+    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, E> {
+        Err(E::missing_field(self.0))
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, E> {
+        visitor.visit_none()
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit unit_struct
+        newtype_struct seq tuple tuple_struct map struct enum identifier ignored_any
     }
 }

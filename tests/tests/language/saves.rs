@@ -77,6 +77,25 @@ fn a_save_loads_with_its_fields_in_another_order() {
 }
 
 #[test]
+fn a_format_without_none_holds_empty_options_and_a_once_that_has_not_run() {
+    behavior_tree! {
+        #[derive(Debug, PartialEq, Serialize, Deserialize)]
+        struct Aim {
+            let target: Option<u8> = Some(1);
+            let shots: u8;
+            sequence { action(target = None), once { running } }
+        }
+    }
+
+    let mut aim = Aim::new();
+    aim.tick();
+    let save = toml::to_string(&aim).unwrap();
+    assert_eq!(toml::from_str::<Aim>(&save).unwrap(), aim);
+    let error = toml::from_str::<Aim>(&save.replace("shots = 0", "")).unwrap_err();
+    assert_eq!(error.message(), "missing field `shots`");
+}
+
+#[test]
 fn a_save_of_an_unknown_format_is_an_error_that_says_so() {
     let mut save: serde_json::Value = serde_json::from_str(JSON).unwrap();
     save["format"] = 99.into();
