@@ -18,6 +18,7 @@ mod save;
 mod signatures;
 mod tick;
 mod timers;
+mod type_impls;
 mod types;
 
 use proc_macro2::TokenStream;

@@ -7,15 +7,18 @@
 //! A resumed leaf is ticked in place. A new one is a local until it returns `Running`, so the state
 //! can still hold the leaf that it may displace.
 
+mod branching;
 mod choices;
+mod custom;
 mod decorators;
 mod flow;
 mod leaves;
 mod lists;
-mod nested;
+
 mod resume;
 mod scan;
 mod slots;
+mod subtree;
 
 use std::collections::{HashMap, HashSet};
 

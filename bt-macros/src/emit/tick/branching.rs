@@ -1,0 +1,154 @@
+//! Places whose children are machines of their own: `parallel` and `custom`.
+//!
+//! An exclusive leaf inside one may displace a leaf of a machine further out. Each level wraps the
+//! `__outer` closure that it was given, to halt its own machine too.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::flow::Label;
+use super::resume::Resume;
+use super::{Body, Exits};
+use crate::emit::names::{function, spill_field};
+use crate::emit::signatures::Signatures;
+use crate::emit::{Emitter, inline, number};
+use crate::layout::Row;
+use crate::syntax::Kind;
+
+/// How many nodes a `parallel` may hold and still be treated as small.
+const SMALL_PARALLEL: usize = 8;
+
+impl Body<'_> {
+    /// A `parallel` or a `custom`.
+    pub(super) fn branching(&mut self, row: &Row, start: Label, exits: Exits) {
+        self.functions.code.extend(self.emitter.branching_function(row));
+        if row.situation.displacing || row.spilled || self.emitter.is_small_parallel(row) {
+            self.branching_as_local(row, start, exits);
+        } else {
+            self.branching_in_place(row, start, exits);
+        }
+    }
+
+    fn call_branches(
+        &self,
+        row: &Row,
+        starting: &TokenStream,
+        own: &TokenStream,
+        branches: &TokenStream,
+    ) -> TokenStream {
+        let (name, arguments) = (function("branches", row.id), &self.emitter.signatures.arguments);
+        quote!(let __status = Self::#name((#starting, #own), #branches, #arguments, __outer).0;)
+    }
+
+    /// With nothing to displace, it starts inside the state: no copy, and one call to inline.
+    fn branching_in_place(&mut self, row: &Row, start: Label, exits: Exits) {
+        let (run, starting) = (self.flow.label(), format_ident!("__starting{}", row.id));
+        let (state, variant) = (self.emitter.state(self.machine), self.emitter.own_variant(row));
+        let (report, idle, goto) = (Self::report_start(row), self.emitter.idle_branches(row), self.flow.goto(run));
+        self.flow.local(quote!(let mut #starting = false;));
+        self.flow.block(start, quote!(#report #state = #variant(#idle); #starting = true; #goto));
+        let call = self.call_branches(row, &quote!(#starting), &quote!(__bt::None), &quote!(__branches));
+        let settled = self.settle(&[(row, exits)]);
+        self.flow.block(
+            run,
+            quote!(let #variant(__branches) = &mut #state else { return __bt::unreachable() }; #call #settled),
+        );
+        self.resume_at(row.tags.clone(), run);
+    }
+
+    fn branching_as_local(&mut self, row: &Row, start: Label, exits: Exits) {
+        let (report, idle, field) = (Self::report_start(row), self.emitter.idle_branches(row), spill_field(row));
+        let (variant, settled, id) = (self.emitter.own_variant(row), self.settle(&[(row, exits)]), number(row.id));
+        let resume = |branches| self.call_branches(row, &quote!(false), &quote!(__bt::None), &branches);
+        let (suspend, arm) = if row.spilled {
+            let (call, suspend) = (resume(quote!(&mut __branches)), self.suspend(row, None));
+            let resume = quote! {
+                let mut __branches = __bt::replace(&mut __memory.#field, #idle);
+                #call
+                if let __bt::Running = __status { __memory.#field = __branches; }
+            };
+            (quote!(__memory.#field = __branches; #suspend), quote!(#variant => { #resume #settled }))
+        } else {
+            let call = resume(quote!(__branches));
+            (self.suspend(row, Some(quote!(__branches))), quote!(#variant(__branches) => { #call #settled }))
+        };
+        let fresh = self.call_branches(row, &quote!(true), &quote!(__bt::Some(&mut *__m)), &quote!(&mut __branches));
+        let run = self.branch_on(&quote!(__probe.result(#id, __status)), &suspend, exits);
+        self.flow.block(start, quote!(#report let mut __branches = #idle; #fresh #run));
+        self.resumes.push(Resume::Arm(arm));
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn halt_lent(&self, row: &Row) -> TokenStream {
+        let (halt, arguments, id) =
+            (function("halt", self.machines[row.machine].root), &self.signatures.arguments, number(row.id));
+        quote!(Self::#halt(__m, #arguments, #id);)
+    }
+
+    /// `__own` is the machine around the node, unless `__branches` are inside it.
+    fn branching_function(&self, row: &Row) -> TokenStream {
+        let Signatures { stores, world, outer, arguments, .. } = &self.signatures;
+        let (own, branches) = (self.machine_type(row.machine), self.branches_type(row));
+        let params = quote!((__starting, mut __own): (bool, __bt::Option<&mut #own>), __branches: &mut #branches, #stores, #world, #outer);
+        let head = self.probed_fn(&function("branches", row.id), &params, &quote!(__bt::Exit));
+        let wrap = row.situation.displacing.then(|| {
+            let (halt, signature) = (self.halt_lent(row), &self.signatures.outer_parameters);
+            quote! {
+                let __outer = &mut |#signature| {
+                    if let __bt::Some(__m) = __own.as_deref_mut() { if __m.__tag() > 2 { #halt } }
+                    __outer.__displace(#arguments);
+                };
+            }
+        });
+        let code = match &row.node.kind {
+            Kind::Custom(value) => self.custom(row, value),
+            _ => self.parallel(row),
+        };
+        // Starting knows every child's state, so a small node is worth a copy for that.
+        let inline = inline(self.is_small_parallel(row));
+        quote!(#inline #head { #wrap #code })
+    }
+
+    fn is_small_parallel(&self, row: &Row) -> bool {
+        let inside = &self.rows[row.id + 1..row.end];
+        !matches!(row.node.kind, Kind::Custom(_))
+            && inside.len() <= SMALL_PARALLEL
+            && !inside.iter().any(Row::has_branches)
+    }
+
+    pub(super) fn tick_branch(&self, child: &Row, machine: &TokenStream) -> TokenStream {
+        let (tick, arguments) = (function("tick", child.id), &self.signatures.arguments);
+        quote!(Self::#tick(&mut #machine, #arguments, __outer).0)
+    }
+
+    pub(super) fn halt_running_branches(&self, row: &Row) -> TokenStream {
+        let (halt, arguments) = (function("halt_branches", row.id), &self.signatures.lent_arguments);
+        quote!(Self::#halt(__branches, #arguments);)
+    }
+
+    fn parallel(&self, row: &Row) -> TokenStream {
+        let count = row.children.len();
+        let (success, failure) = match &row.node.kind {
+            Kind::Parallel { success, failure } => {
+                let out_of_reach = (count + 1).saturating_sub(success.of(count));
+                let failure =
+                    number(failure.as_ref().map_or(out_of_reach, |failure| failure.of(count).min(out_of_reach)));
+                (success.of(count), quote!(__bt::Some(#failure)))
+            }
+            Kind::ParallelEach { success } => (success.of(count), quote!(__bt::None)),
+            _ => (count, quote!(__bt::None)),
+        };
+        let ticks = self.branches(row).map(|(child, machine)| self.tick_branch(child, &machine));
+        let (success, halt) = (number(success), self.halt_running_branches(row));
+        quote! {
+            let mut __tally = __bt::Tally::new(__branches, #success, #failure);
+            'decided: {
+                #(if __tally.decides(#ticks, __branches) { break 'decided })*
+                return __bt::Exit(__bt::Running);
+            }
+            #halt
+            __bt::Exit(__tally.status())
+        }
+    }
+}

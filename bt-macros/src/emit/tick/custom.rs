@@ -1,0 +1,74 @@
+//! The call to a user's control node, and the closure through which it reaches its children.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use crate::emit::names::{function, memory_field};
+use crate::emit::signatures::Signatures;
+use crate::emit::{Emitter, number};
+use crate::layout::Row;
+use crate::syntax::Value;
+
+impl Emitter<'_> {
+    /// The control is taken out of the memory while it runs, as its children need all of that.
+    /// So are its ports, which go back into the blackboard around each call to a child.
+    pub(super) fn custom(&self, row: &Row, value: &Value) -> TokenStream {
+        let Signatures { lent_arguments, store_arguments, .. } = &self.signatures;
+        let (field, ty, ctx) = (memory_field(row), &value.ty, &self.names.context);
+        let (control, context, build) =
+            (self.as_control(value), self.context_of(value), self.expression(row, &value.expr));
+        let variables: Vec<_> = value.ports.iter().map(|port| &port.variable).collect();
+        let locals: Vec<_> = (0..variables.len()).map(|index| format_ident!("__port{index}")).collect();
+        let members = (1..=variables.len()).map(number);
+        let swap = quote!(#(__bt::swap(&mut __memory.blackboard.#variables, __with.#members);)*);
+        let (with, inner) = if variables.is_empty() {
+            (quote!(&mut *#ctx), quote!(__with))
+        } else {
+            (quote!(&mut (&mut *#ctx, #(&mut #locals),*)), quote!(&mut *__with.0))
+        };
+        let running = self.branches(row).map(|(_, machine)| quote!(#machine.__tag() > 2));
+        let requests = self.branches(row).map(|(child, machine)| {
+            let (position, tick, halt) = (number(child.position), self.tick_branch(child, &machine), function("halt", child.id));
+            let (first, end) = (number(child.id), number(child.end));
+            let halt = (!child.tags.is_empty()).then(|| quote!((__bt::Request::Halt, #position) => Self::#halt(&mut #machine, #lent_arguments, __bt::NO_NODE),));
+            quote! {
+                (__bt::Request::Tick, #position) => __status = #tick,
+                #halt
+                (__bt::Request::Reset, #position) => Self::__forget(#store_arguments, #first..#end),
+            }
+        });
+        let tick = if value.wired {
+            let with = self.context_for(value);
+            quote! {
+                if __starting { #control::start(&mut __control, #with); }
+                let __status = #control::tick(&mut __control, #ctx, __memory, |__memory| &mut __memory.blackboard, [#(#running),*], |__request, __index, #ctx, __memory| {
+                    let mut __status = __bt::Failure;
+                    match (__request, __index) { #(#requests)* _ => {} }
+                    __status
+                });
+            }
+        } else {
+            quote! {
+                #(let mut #locals = __bt::take(&mut __memory.blackboard.#variables);)*
+                if __starting { #control::start(&mut __control, #with); }
+                let __status = #control::tick(&mut __control, #with, &mut __bt::Kids::new([#(#running),*], |__request, __index, __with: &mut #context| {
+                    let mut __status = __bt::Failure;
+                    #swap
+                    let #ctx = #inner;
+                    match (__request, __index) { #(#requests)* _ => {} }
+                    #swap
+                    __status
+                }));
+                #(__memory.blackboard.#variables = #locals;)*
+            }
+        };
+        let halt = self.halt_running_branches(row);
+        quote! {
+            let mut __control: #ty = match __memory.#field.take() { __bt::Some(__control) => __control, __bt::None => #build };
+            #tick
+            if __status != __bt::Running { #halt }
+            if __status == __bt::Running || #control::KEEP { __memory.#field = __bt::Some(__control); }
+            __bt::Exit(__status)
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! What generated code and the runtime ask of the generated types.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{Emitter, number};
+use crate::layout::{FIRST_PLACE, Place};
+use crate::syntax::Variable;
+
+impl Emitter<'_> {
+    pub(super) fn type_impls(&self) -> TokenStream {
+        let machines = (0..self.machines.len()).map(|machine| self.machine_impl(machine));
+        let (default, lent) = (self.blackboard_default(), self.lent_subtrees());
+        quote!(#(#machines)* #default #lent)
+    }
+
+    fn machine_impl(&self, machine: usize) -> TokenStream {
+        let (state, outer) = &self.names.machines[machine];
+        let head = self.impl_for(Some(quote!(__bt::Machine)), outer.as_ref().unwrap_or(state));
+
+        let own = if outer.is_some() { quote!(self.state) } else { quote!(*self) };
+        let places = &self.machines[machine].places;
+        let rows = places.iter().map(|place| {
+            let row = number(place.row);
+            if place.pending { quote!(__bt::NO_NODE) } else { quote!(#row) }
+        });
+        let tags = places.iter().zip(FIRST_PLACE..).map(|(Place { variant, .. }, tag)| {
+            let tag = number(tag);
+            quote!(#state::#variant { .. } => #tag)
+        });
+        let never = self.marker().map(|_| quote!(#state::__Never(__never, _) => match __never {},));
+        // A call, as in a debug build each assignment would take a stack slot of the enum's size.
+        let inherent = self.impl_for(None, outer.as_ref().unwrap_or(state));
+        let clear = (!places.is_empty())
+            .then(|| quote!(#inherent { #[inline] fn __clear(&mut self) { #own = #state::Idle; } }));
+        quote! {
+            #clear
+            #head {
+                const ROWS: &'static [u32] = &[#(#rows),*];
+                #[inline]
+                fn __tag(&self) -> u32 {
+                    match #own { #state::Idle => 0, #state::Succeeded => 1, #state::Failed => 2, #(#tags,)* #never }
+                }
+            }
+        }
+    }
+
+    fn blackboard_default(&self) -> TokenStream {
+        let head = self.impl_for(Some(quote!(__bt::Default)), &self.names.blackboard);
+        let variables = &self.declaration.tree.variables;
+        let values = variables.iter().map(|Variable { name, ty, initial, .. }| {
+            let value = initial
+                .as_ref()
+                .map_or_else(|| quote!(<#ty as __bt::Default>::default()), |expr| super::expression::tokens(expr, &[]));
+            quote!(let #name: #ty = #value;)
+        });
+        let names = variables.iter().map(|variable| &variable.name);
+        let marker = self.marker().map(|_| quote!(__marker: __bt::PhantomData));
+        quote!(#head { #[inline] fn default() -> Self { #(#values)* Self { #(#names,)* #marker } } })
+    }
+
+    fn lent_subtrees(&self) -> Option<TokenStream> {
+        let (owned, lent) = self.names.subtrees.as_ref()?;
+        let mut generics = self.layout.generics.of_types.clone();
+        generics.params.insert(0, syn::parse_quote!('__lent));
+        let (declared, arguments, bounds) = generics.split_for_impl();
+        let owned_arguments = &self.names.arguments;
+        let fields = self.subtree_fields();
+        let (names, types): (Vec<_>, Vec<_>) = fields.iter().map(|field| (&field.name, &field.ty)).unzip();
+        Some(quote! {
+            struct #lent #declared #bounds { #(#names: __bt::Option<&'__lent mut #types>,)* }
+            impl #declared #lent #arguments #bounds {
+                #[inline]
+                fn of(__subtrees: &'__lent mut #owned #owned_arguments) -> Self {
+                    Self { #(#names: __bt::Some(&mut __subtrees.#names),)* }
+                }
+            }
+        })
+    }
+}
