@@ -184,7 +184,7 @@ impl<'a> Lowerer<'a> {
                 Some(node(self.cpp_subtree(keys)?, &ty.span, children))
             }
             Meaning::User => {
-                let name = ty.text.strip_prefix(USER_PREFIX).filter(|name| !name.is_empty()).unwrap_or(&ty.text);
+                let name = ty.text.strip_prefix(USER_PREFIX).filter(|name| !name.is_empty()).unwrap_or(&ty.text).trim();
                 let user = UserNode { ty: Word::new(name, &ty.span), settings: self.settings(keys) };
                 let kind = if children.is_empty() { Kind::Leaf(user) } else { Kind::Custom(user) };
                 Some(node(kind, &ty.span, children))

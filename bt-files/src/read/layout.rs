@@ -67,7 +67,8 @@ impl Reader<'_> {
         }
         for (name, data) in others.map(|map| map.entries).unwrap_or_default() {
             let is_node = data.has_key("type");
-            if let Some(map) = data.into_map("a tree", self.report) {
+            let name = Data::scalar(Value::Text(name.text), name.span).word("a tree's name", self.report);
+            if let Some((name, map)) = name.zip(data.into_map("a tree", self.report)) {
                 self.tree(name, map, is_node);
             }
         }

@@ -124,3 +124,15 @@ fn rust_source_keeps_nulls_and_codes() {
         assert!(source.contains(node), "{source}");
     }
 }
+
+#[test]
+fn blanks_around_a_name_are_no_part_of_it() {
+    for text in ["{type: 'user. attack'}", "{root: {type: subtree, tree: Hit}, trees: {' Hit ': {type: attack}}}"] {
+        let expected = outline(yaml(&text.replace(". ", ".").replace("' Hit '", "Hit")));
+        for format in [Format::Json, Format::Yaml, Format::Xml] {
+            let converted = yaml(text).unwrap().convert(format).unwrap().text;
+            assert_eq!(outline(bt_files::read_text("converted", &converted)), expected);
+        }
+    }
+    assert_refused(yaml("trees: {'': {type: attack}}"), "expected a tree's name");
+}
