@@ -5,7 +5,6 @@ use std::fmt::{self, Debug};
 use std::marker::PhantomData;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use bt_files::{Document, fold};
 use bt_runtime::files::support::{AsControl, AsLeaf};
@@ -15,6 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::erased::{DataType, EventType, NodeType, data_type};
+use crate::program::Timers;
 use crate::{Blueprint, LoadError, lower};
 
 /// The events of a catalogue that has none.
@@ -46,7 +46,7 @@ pub(crate) struct Entries<C: ?Sized + 'static> {
     by_name: HashMap<(String, bool), usize>,
     pub(crate) variables: Vec<Declared>,
     pub(crate) events: Option<EventType>,
-    pub(crate) now: Option<fn(&C) -> Duration>,
+    pub(crate) timers: Option<&'static Timers<C>>,
     pub(crate) random: Option<fn(&mut C) -> u32>,
 }
 
@@ -85,7 +85,7 @@ impl<C: ?Sized> Catalogue<C> {
                 by_name: HashMap::new(),
                 variables: Vec::new(),
                 events: None,
-                now: None,
+                timers: None,
                 random: None,
             },
             events: PhantomData,
@@ -141,7 +141,7 @@ impl<C: ?Sized, E> Catalogue<C, E> {
     where
         C: Clock,
     {
-        self.entries.now = Some(C::now);
+        self.entries.timers = Some(Timers::ALL);
         self
     }
 

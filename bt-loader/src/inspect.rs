@@ -15,7 +15,7 @@ use crate::run::{Tip, deadline, is_running, set_deadline};
 impl<C: ?Sized, E> LoadedTree<C, E> {
     /// The tips of the running children of a running node.
     fn running_under(&self, op: &Op) -> impl Iterator<Item = Tip> {
-        let tips = &self.words[self.blueprint.plan.tips(op)];
+        let tips = &self.words[op.tips()];
         tips.iter().copied().filter(|&tip| is_running(tip))
     }
 

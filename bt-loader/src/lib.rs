@@ -37,6 +37,7 @@ mod export;
 mod inspect;
 mod lower;
 mod plan;
+mod program;
 mod run;
 mod save;
 mod tree;

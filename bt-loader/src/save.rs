@@ -121,7 +121,7 @@ impl<C: ?Sized, E: 'static> LoadedTree<C, E> {
 /// A control's other words last for one tick.
 fn saved_words<C: ?Sized>(plan: &Plan<C>, op: &Op) -> std::ops::Range<usize> {
     match plan.work(op.id) {
-        Work::Custom(_) => plan.tips(op),
+        Work::Custom(_) => op.tips(),
         _ => plan.words(op),
     }
 }
@@ -203,7 +203,7 @@ fn mark_running<C: ?Sized>(plan: &Plan<C>, words: &[u32], top: u32, tip: Tip, ru
     }
     let op = plan.get(tip).filter(|op| op.top == top)?;
     plan.climb(tip).for_each(|op| runs[op.id as usize] = true);
-    let (work, tips) = (plan.work(tip), &words[plan.tips(op)]);
+    let (work, tips) = (plan.work(tip), &words[op.tips()]);
     match work {
         Work::Leaf(_) | Work::Wait(_) | Work::WaitUntil(_) | Work::Passes(..) => Some(()),
         Work::Constant(status) => (*status == bt_runtime::Status::Running).then_some(()),

@@ -8,7 +8,7 @@ use bt_runtime::files::FileEvent;
 use bt_runtime::inspect::{Inspect, Observer};
 use bt_runtime::{ClockShift, Receive, Rejected, Status, Tree, Wake};
 
-use crate::erased::Boxed;
+use crate::erased::{Boxed, Stored};
 use crate::plan::Data;
 use crate::run::{IDLE, Machine, Tip, is_running, status_of};
 use crate::{Blueprint, NoEvents};
@@ -20,7 +20,7 @@ pub struct LoadedTree<C: ?Sized + 'static, E = NoEvents> {
     pub(crate) tip: Tip,
     pub(crate) words: Box<[u32]>,
     pub(crate) slots: Box<[Boxed]>,
-    pub(crate) variables: Box<[Boxed]>,
+    pub(crate) variables: Box<[Stored]>,
     pub(crate) event: Option<Current<E>>,
 }
 
@@ -67,8 +67,10 @@ impl<C: ?Sized, E> LoadedTree<C, E> {
 impl<C: ?Sized, E: 'static> LoadedTree<C, E> {
     #[inline]
     fn machine<'a>(&'a mut self, observer: Option<&'a mut dyn Observer>) -> Machine<'a, C> {
+        let plan = &*self.blueprint.plan;
         Machine {
-            plan: &self.blueprint.plan,
+            plan,
+            program: if observer.is_some() { &plan.observed } else { &plan.unobserved },
             words: &mut self.words,
             slots: &mut self.slots,
             variables: &mut self.variables,
@@ -85,7 +87,8 @@ impl<C: ?Sized, E: 'static> LoadedTree<C, E> {
     #[inline]
     fn step(&mut self, ctx: &mut C, observer: Option<&mut dyn Observer>) -> Status {
         let tip = self.tip;
-        self.tip = self.machine(observer.map(|it| it as _)).tick(0, tip, ctx);
+        let mut machine = self.machine(observer.map(|it| it as _));
+        self.tip = machine.tick(machine.program.entries[0], tip, ctx);
         if !is_running(self.tip) {
             self.event = None;
         }

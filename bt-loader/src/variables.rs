@@ -10,7 +10,7 @@ use bt_runtime::files::support::{Access, TypeInfo};
 use bt_runtime::files::{Data, Shape};
 
 use crate::LoadedTree;
-use crate::erased::{Boxed, DataType};
+use crate::erased::{DataType, Stored};
 use crate::plan::Variable;
 
 /// Why a variable cannot be read or written.
@@ -90,7 +90,7 @@ impl<C: ?Sized, E> LoadedTree<C, E> {
     }
 
     /// Takes over the variables of the tree that ran before a reload.
-    pub(crate) fn inherit(&mut self, declared: &[Variable], values: Box<[Boxed]>) {
+    pub(crate) fn inherit(&mut self, declared: &[Variable], values: Box<[Stored]>) {
         let kept = declared.iter().zip(values).filter(|(old, value)| {
             let is_default = old.ty.value(&**value).is_some_and(|now| old.ty.reads_as(now, &*old.initial));
             !old.internal && !is_default

@@ -8,17 +8,16 @@ use bt_runtime::files::support::Access;
 
 use super::data::coding;
 use super::key::Keys;
-use super::{Boxed, DataType, typed, typed_mut};
-use crate::plan::Operand;
-use crate::run::Machine;
+use super::{DataType, Stored, typed, typed_mut};
+use crate::plan::{Data, Operand};
 
 /// What a file gives each key of one node.
 #[derive(Default)]
 pub(crate) struct Bindings {
-    pub(crate) constants: Vec<(usize, Boxed)>,
+    pub(crate) constants: Vec<(usize, Stored)>,
     /// Read when the node starts.
     pub(crate) sources: Vec<Source>,
-    /// Lent on every call: in this order, and taken back in reverse.
+    /// Lent on every call. Copies are made in this order, and taken back in reverse.
     pub(crate) ports: Vec<Binding>,
 }
 
@@ -62,7 +61,8 @@ pub(super) struct Bound<T: FileNode> {
     /// With the constants filled in.
     draft: T::Draft,
     sources: Box<[Source]>,
-    ports: Box<[Binding]>,
+    swapped: Box<[Binding]>,
+    copied: Box<[Binding]>,
 }
 
 impl<T: FileNode> Bound<T> {
@@ -77,62 +77,107 @@ impl<T: FileNode> Bound<T> {
         for (key, constant) in &bindings.constants {
             keys.keys[*key].set(&mut draft, &**constant);
         }
-        Self { keys, draft, sources: bindings.sources.into(), ports: bindings.ports.into() }
+        let (swapped, copied): (Vec<_>, _) = bindings.ports.into_iter().partition(|it| it.lending == Lending::Swap);
+        Self { keys, draft, sources: bindings.sources.into(), swapped: swapped.into(), copied: copied.into() }
+    }
+
+    /// Whether a key is read from a variable or an event when the node starts.
+    pub(super) fn reads(&self) -> bool {
+        !self.sources.is_empty()
+    }
+
+    /// For a node that [`reads`](Self::reads) nothing.
+    #[inline]
+    pub(super) fn build_constant(&self) -> Option<Live<T>> {
+        T::build(self.draft.clone())
     }
 
     #[inline]
-    pub(super) fn build<C: ?Sized>(&self, machine: &Machine<'_, C>) -> Option<Live<T>> {
-        if T::DECLARATION.keys.is_empty() || self.sources.is_empty() {
-            return T::build(self.draft.clone());
-        }
+    pub(super) fn build(&self, data: Data<'_>) -> Option<Live<T>> {
         let mut draft = self.draft.clone();
         for source in &self.sources {
             let key = &self.keys.keys[source.key];
-            if source.same_type {
-                key.set(&mut draft, machine.data().held(&source.operand)?);
-            } else {
-                key.convert(&mut draft, machine.data().value(&source.operand))?;
+            match &source.operand {
+                Operand::Variable(index, _) if source.same_type => key.copy(&mut draft, &data.variables[*index]),
+                operand if source.same_type => key.set(&mut draft, data.held(operand)?),
+                operand => key.convert(&mut draft, data.value(operand))?,
             }
         }
         T::build(draft)
     }
 
+    /// A variable is copied from before it is swapped away.
     #[inline]
-    pub(super) fn lend(&self, ports: &mut T::Ports, variables: &mut [Boxed]) {
-        for binding in self.ports.iter().filter(|_| Self::HAS_PORTS) {
-            let (key, variable) = (&self.keys.keys[binding.key], &mut *variables[binding.variable]);
-            if binding.lending == Lending::Swap {
-                key.swap(ports, variable);
-            } else if let Some(port) = key.port(ports) {
-                binding.copy_in(port, variable);
-            }
+    pub(super) fn lend(&self, ports: &mut T::Ports, variables: &mut [Stored]) {
+        if self.copies() {
+            self.copy_in(ports, variables);
         }
+        self.swap(ports, variables);
     }
 
     #[inline]
-    pub(super) fn take_back(&self, ports: &mut T::Ports, variables: &mut [Boxed]) {
-        for binding in self.ports.iter().filter(|_| Self::HAS_PORTS).rev() {
-            let (key, variable) = (&self.keys.keys[binding.key], &mut *variables[binding.variable]);
-            if binding.lending == Lending::Swap {
-                key.swap(ports, variable);
-            } else if let Some(port) = key.port(ports).filter(|_| binding.writes) {
-                binding.copy_out(port, variable);
-            }
+    pub(super) fn take_back(&self, ports: &mut T::Ports, variables: &mut [Stored]) {
+        self.swap(ports, variables);
+        if self.copies() {
+            self.copy_out(ports, variables);
         }
     }
 
-    /// Makes one call with the variables in the ports.
+    /// Between two calls, so that copies see what the first wrote. Swaps would only cancel out.
+    #[inline]
+    pub(super) fn lend_again(&self, ports: &mut T::Ports, variables: &mut [Stored]) {
+        if self.copies() {
+            self.take_back(ports, variables);
+            self.lend(ports, variables);
+        }
+    }
+
+    /// Makes a call with the variables in the ports.
     #[inline]
     pub(super) fn call<R>(
         &self,
         (node, ports): &mut Live<T>,
-        variables: &mut [Boxed],
-        call: impl FnOnce(&mut T, &mut T::Ports) -> R,
+        variables: &mut [Stored],
+        call: impl FnOnce(&mut T, &mut T::Ports, &mut [Stored]) -> R,
     ) -> R {
         self.lend(ports, variables);
-        let result = call(node, ports);
+        let result = call(node, ports, variables);
         self.take_back(ports, variables);
         result
+    }
+
+    #[inline]
+    fn copies(&self) -> bool {
+        Self::HAS_PORTS && !self.copied.is_empty()
+    }
+
+    #[inline]
+    fn swap(&self, ports: &mut T::Ports, variables: &mut [Stored]) {
+        if Self::HAS_PORTS {
+            for binding in &self.swapped {
+                self.keys.keys[binding.key].swap(ports, &mut variables[binding.variable]);
+            }
+        }
+    }
+
+    fn copy_in(&self, ports: &mut T::Ports, variables: &[Stored]) {
+        for binding in &self.copied {
+            if let Some(port) = self.keys.keys[binding.key].port(ports) {
+                binding.copy_in(port, &*variables[binding.variable]);
+            }
+        }
+    }
+
+    fn copy_out(&self, ports: &mut T::Ports, variables: &mut [Stored]) {
+        for binding in self.copied.iter().rev().filter(|binding| binding.writes) {
+            if let Some(port) = self.keys.keys[binding.key].port(ports) {
+                binding.copy_out(port, &mut *variables[binding.variable]);
+            }
+        }
+    }
+
+    fn is_lent(&self, key: usize) -> bool {
+        self.swapped.iter().chain(&self.copied).any(|binding| binding.key == key)
     }
 }
 
@@ -170,8 +215,7 @@ impl<T: FileNode> Store for Bound<T> {
         let mut texts = vec![(coding(abilities)?.encode)(node)?];
         let mut ports = ports.clone();
         for (index, key) in self.keys.keys.iter().enumerate() {
-            let is_lent = self.ports.iter().any(|binding| binding.key == index);
-            if let Some(port) = key.port(&mut ports).filter(|_| !is_lent) {
+            if let Some(port) = key.port(&mut ports).filter(|_| !self.is_lent(index)) {
                 texts.push(key.ty().encode(port)?);
             }
         }
@@ -185,8 +229,7 @@ impl<T: FileNode> Store for Bound<T> {
         let node = (coding(abilities)?.decode)(next()?)?;
         let mut ports = T::Ports::default();
         for (index, key) in self.keys.keys.iter().enumerate() {
-            let is_lent = self.ports.iter().any(|binding| binding.key == index);
-            if let Some(port) = key.port(&mut ports).filter(|_| !is_lent) {
+            if let Some(port) = key.port(&mut ports).filter(|_| !self.is_lent(index)) {
                 key.ty().copy(port, &*key.ty().decode(next()?)?);
             }
         }

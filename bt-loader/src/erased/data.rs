@@ -11,16 +11,16 @@ use bt_runtime::files::{Data, Shape, Value};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Boxed, typed, typed_mut};
+use super::{Stored, typed, typed_mut};
 
 /// What can be done with values of one type. Those that need `Data` give `None` without it.
 pub(crate) trait DataType: Send + Sync {
     fn info(&self) -> &TypeInfo;
     fn id(&self) -> TypeId;
-    fn default(&self) -> Option<Boxed>;
-    fn duplicate(&self, value: &dyn Any) -> Boxed;
+    fn default(&self) -> Option<Stored>;
+    fn duplicate(&self, value: &dyn Any) -> Stored;
     fn copy(&self, to: &mut dyn Any, from: &dyn Any);
-    fn read(&self, value: Value<'_>) -> Option<Boxed>;
+    fn read(&self, value: Value<'_>) -> Option<Stored>;
     fn store(&self, to: &mut dyn Any, value: Value<'_>) -> Option<()>;
     fn value<'a>(&self, of: &'a dyn Any) -> Option<Value<'a>>;
     /// Whether reading `value` gives what `held` holds.
@@ -29,7 +29,7 @@ pub(crate) trait DataType: Send + Sync {
     fn exists(&self, value: &dyn Any) -> bool;
     fn debug(&self, value: &dyn Any, f: &mut fmt::Formatter<'_>) -> fmt::Result;
     fn encode(&self, value: &dyn Any) -> Result<String, String>;
-    fn decode(&self, text: &str) -> Result<Boxed, String>;
+    fn decode(&self, text: &str) -> Result<Stored, String>;
 }
 
 pub(super) struct Typed<T> {
@@ -52,20 +52,20 @@ impl<T: Clone + Send + Sync + 'static> DataType for Typed<T> {
         TypeId::of::<T>()
     }
 
-    fn default(&self) -> Option<Boxed> {
-        Some(Box::new(self.abilities.default?()))
+    fn default(&self) -> Option<Stored> {
+        Some(Stored::new(self.abilities.default?()))
     }
 
-    fn duplicate(&self, value: &dyn Any) -> Boxed {
-        Box::new(typed::<T>(value).clone())
+    fn duplicate(&self, value: &dyn Any) -> Stored {
+        Stored::new(typed::<T>(value).clone())
     }
 
     fn copy(&self, to: &mut dyn Any, from: &dyn Any) {
         typed_mut::<T>(to).clone_from(typed(from));
     }
 
-    fn read(&self, value: Value<'_>) -> Option<Boxed> {
-        Some(Box::new(self.parse(value)?))
+    fn read(&self, value: Value<'_>) -> Option<Stored> {
+        Some(Stored::new(self.parse(value)?))
     }
 
     fn store(&self, to: &mut dyn Any, value: Value<'_>) -> Option<()> {
@@ -99,8 +99,8 @@ impl<T: Clone + Send + Sync + 'static> DataType for Typed<T> {
         (coding(&self.abilities)?.encode)(typed(value))
     }
 
-    fn decode(&self, text: &str) -> Result<Boxed, String> {
-        Ok(Box::new((coding(&self.abilities)?.decode)(text)?))
+    fn decode(&self, text: &str) -> Result<Stored, String> {
+        Ok(Stored::new((coding(&self.abilities)?.decode)(text)?))
     }
 }
 

@@ -7,16 +7,17 @@ use bt_runtime::files::support::{Abilities, Key, KeyVisitor};
 use bt_runtime::files::{FileNode, Value};
 
 use super::data::Typed;
-use super::{Boxed, DataType, Ron, typed, typed_mut};
+use super::{DataType, Ron, Stored, typed};
 
 /// One key of a `T`.
 pub(super) trait KeyOf<T: FileNode>: Send + Sync {
     fn ty(&self) -> Arc<dyn DataType>;
-    fn fallback(&self) -> Option<Boxed>;
+    fn fallback(&self) -> Option<Stored>;
     fn set(&self, draft: &mut T::Draft, value: &dyn Any);
+    fn copy(&self, draft: &mut T::Draft, variable: &Stored);
     fn convert(&self, draft: &mut T::Draft, value: Value<'_>) -> Option<()>;
     fn port<'a>(&self, ports: &'a mut T::Ports) -> Option<&'a mut dyn Any>;
-    fn swap(&self, ports: &mut T::Ports, variable: &mut dyn Any);
+    fn swap(&self, ports: &mut T::Ports, variable: &mut Stored);
 }
 
 struct At<V, const INDEX: usize>(Arc<Typed<V>>);
@@ -26,12 +27,16 @@ impl<T: Key<INDEX>, const INDEX: usize> KeyOf<T> for At<T::Value, INDEX> {
         self.0.clone()
     }
 
-    fn fallback(&self) -> Option<Boxed> {
-        Some(Box::new(T::fallback()?))
+    fn fallback(&self) -> Option<Stored> {
+        Some(Stored::new(T::fallback()?))
     }
 
     fn set(&self, draft: &mut T::Draft, value: &dyn Any) {
         *T::draft(draft) = Some(typed::<T::Value>(value).clone());
+    }
+
+    fn copy(&self, draft: &mut T::Draft, variable: &Stored) {
+        *T::draft(draft) = Some(variable.typed::<T::Value>().clone());
     }
 
     fn convert(&self, draft: &mut T::Draft, value: Value<'_>) -> Option<()> {
@@ -43,9 +48,9 @@ impl<T: Key<INDEX>, const INDEX: usize> KeyOf<T> for At<T::Value, INDEX> {
         Some(T::port(ports)?)
     }
 
-    fn swap(&self, ports: &mut T::Ports, variable: &mut dyn Any) {
+    fn swap(&self, ports: &mut T::Ports, variable: &mut Stored) {
         if let Some(port) = T::port(ports) {
-            std::mem::swap(port, typed_mut(variable));
+            std::mem::swap(port, variable.typed_mut());
         }
     }
 }

@@ -1,19 +1,23 @@
 //! Users' types behind trait objects, so that the rest of the loader is compiled once.
 
 mod bound;
+mod control;
 mod data;
 mod event;
 mod key;
+mod leaf;
 mod site;
+mod stored;
 
 use std::any::Any;
 
 pub(crate) use bound::{Binding, Bindings, Lending, Source};
 pub(crate) use data::{DataType, Ron, built_in, data_type};
 pub(crate) use event::{EventField, EventType};
-pub(crate) use site::{NodeType, Site};
+pub(crate) use site::{NodeType, Placement, Site};
+pub(crate) use stored::{Scalar, Stored};
 
-/// A variable's value, or the slot of a running node.
+/// The slot of a running node, or a value that is no [`Scalar`].
 pub(crate) type Boxed = Box<dyn Any + Send + Sync>;
 
 /// Types are matched when a file is loaded, so this cannot fail.

@@ -7,11 +7,11 @@ use bt_files::{Expr, Files, Span, Type, Value, Word, fold};
 use bt_model::Number;
 use bt_runtime::files::support::check::{self, Given};
 use bt_runtime::files::support::{Access, Comparison, Constant, Held, Level, Operation, Scale};
-use bt_runtime::files::{Data, Shape};
+use bt_runtime::files::{self, Data, Shape};
 
 use super::Lowering;
-use crate::erased::{Boxed, DataType};
-use crate::plan::{Amount, Change, Effect, Operand, Test};
+use crate::erased::{DataType, Stored};
+use crate::plan::{Amount, Change, Effect, Operand, Test, Threshold};
 
 /// The same variant of another crate's enum.
 macro_rules! mirror {
@@ -74,6 +74,25 @@ pub(super) fn given<'a>(expr: &'a Expr, operand: &'a Operand, needed: &dyn DataT
     }
 }
 
+fn threshold(operand: &Operand, how: Comparison, constant: files::Value<'_>) -> Option<Test> {
+    let Operand::Variable(index, ty) = operand else {
+        return None;
+    };
+    Threshold::new(*index, &**ty, how, constant).map(Test::Threshold)
+}
+
+fn compare(left: Operand, how: Comparison, right: Operand) -> Test {
+    let quick = match &right {
+        Operand::Constant(constant) => threshold(&left, how, constant.value()),
+        _ => None,
+    };
+    quick.unwrap_or_else(|| Test::Compare(Arc::new((left, how, right))))
+}
+
+fn is_true(operand: Operand) -> Test {
+    threshold(&operand, Comparison::Equal, true.into()).unwrap_or_else(|| Test::Is(Arc::new(operand)))
+}
+
 fn name_in(expr: &Expr) -> &str {
     match expr {
         Expr::Variable(word) | Expr::EventField(word) => &word.text,
@@ -83,7 +102,7 @@ fn name_in(expr: &Expr) -> &str {
 
 impl<C: ?Sized> Lowering<'_, C> {
     /// A constant as a value of the type of the key or the variable called `name`.
-    pub(super) fn read(&mut self, name: &str, ty: &dyn DataType, value: &Value, span: &Span) -> Option<Boxed> {
+    pub(super) fn read(&mut self, name: &str, ty: &dyn DataType, value: &Value, span: &Span) -> Option<Stored> {
         let constant = constant(value, needs_lasting_text(ty));
         self.checked(span, check::assign(name, ty.info(), Access::Setting, Given::Constant(&constant)))?;
         let refusal = || format!("`{name}` is a `{}`, which does not take `{value}`", ty.info().name);
@@ -126,7 +145,7 @@ impl<C: ?Sized> Lowering<'_, C> {
             }
             Number::Computed(expr) => (self.shaped(expr, T::SHAPE)?, None),
         };
-        Some(Amount::Read(Box::new(operand), scale))
+        Some(Amount::Read(Arc::new(operand), scale))
     }
 
     pub(super) fn test(&mut self, expr: &Expr) -> Option<Test> {
@@ -142,12 +161,12 @@ impl<C: ?Sized> Lowering<'_, C> {
                 let ty = left.ty()?;
                 let with = given(right_expr, &right, &**ty);
                 self.checked(right_expr.span(), check::compare(name_in(left_expr), ty.info(), how, with))?;
-                Test::Compare(Box::new((left, how, right)))
+                compare(left, how, right)
             }
-            Expr::Not(inner) => Test::Not(Box::new(self.test(inner)?)),
-            Expr::All(parts) => Test::All(self.all(parts, Self::test)?),
-            Expr::Any(parts) => Test::Any(self.all(parts, Self::test)?),
-            _ => Test::Is(self.shaped(expr, Shape::Boolean)?),
+            Expr::Not(inner) => Test::Not(Arc::new(self.test(inner)?)),
+            Expr::All(parts) => Test::All(self.all(parts, Self::test)?.into()),
+            Expr::Any(parts) => Test::Any(self.all(parts, Self::test)?.into()),
+            _ => is_true(self.shaped(expr, Shape::Boolean)?),
         })
     }
 
@@ -174,7 +193,12 @@ impl<C: ?Sized> Lowering<'_, C> {
             }
             _ => Change::Assign(self.default_of(word, &*ty)?),
         };
-        Some(Effect::Change(index, ty, change))
+        let is_scalar = self.plan.variables[index].initial.scalar().is_some();
+        Some(match change {
+            Change::Assign(Stored::Scalar(value)) => Effect::SetScalar { variable: index, value },
+            Change::Copy(Operand::Variable(from, _)) if is_scalar => Effect::CopyScalar { variable: index, from },
+            change => Effect::Change(index, ty, change),
+        })
     }
 
     fn set(&mut self, word: &Word, ty: &dyn DataType, expr: &Expr) -> Option<Change> {
@@ -191,7 +215,7 @@ impl<C: ?Sized> Lowering<'_, C> {
         }
     }
 
-    pub(super) fn default_of(&mut self, variable: &Word, ty: &dyn DataType) -> Option<Boxed> {
+    pub(super) fn default_of(&mut self, variable: &Word, ty: &dyn DataType) -> Option<Stored> {
         let refusal = || format!("`{variable}` is a `{}`, and a variable's type must be `Default`", ty.info().name);
         ty.default().or_else(|| self.refuse(&variable.span, refusal()))
     }

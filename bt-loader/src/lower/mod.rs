@@ -8,7 +8,6 @@ mod variables;
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use bt_files::{Document, Errors, Kind, Node, Pattern, Report, Resolved, Span};
 use bt_model::{EventArm, Goal, Order};
@@ -18,6 +17,7 @@ use bt_runtime::inspect;
 
 use crate::catalogue::Entries;
 use crate::plan::{Arm, Choice, Label, Op, Plan, Work};
+use crate::program::{Program, assemble};
 
 pub(crate) fn plan<C: ?Sized>(
     entries: &Entries<C>,
@@ -41,12 +41,13 @@ pub(crate) fn plan<C: ?Sized>(
             steps: Vec::new(),
             labels: Vec::new(),
             children: Vec::new(),
+            unobserved: Program::default(),
+            observed: Program::default(),
             word_count: 0,
             slots: Vec::new(),
             variables: Vec::new(),
             arms: Vec::new(),
             events: entries.events.clone(),
-            now: entries.now.unwrap_or(|_| Duration::ZERO),
             random: entries.random.unwrap_or(|_| 0),
             fingerprint: fingerprint::of(&resolved.tree.root),
             files: document.files.clone(),
@@ -57,8 +58,8 @@ pub(crate) fn plan<C: ?Sized>(
     lowering.node(&resolved.tree.root, None, 0);
     lowering.report_untyped();
     Errors::sift(lowering.report, &document.files)?;
-    layout::thread_jumps(&mut lowering.plan);
-    Ok(lowering.plan)
+    let [unobserved, observed] = [false, true].map(|observed| assemble(&lowering.plan, entries.timers, observed));
+    Ok(Plan { unobserved, observed, ..lowering.plan })
 }
 
 /// A method that gives `None` has reported why, or found what an earlier error left out.
@@ -111,15 +112,15 @@ impl<'a, C: ?Sized> Lowering<'a, C> {
         self.check_context(node);
         let count = node.children.len();
         let choice = |reactive, choice| {
-            if reactive { Work::ReactiveChoose(choice) } else { Work::Choose(choice) }
+            if reactive { Work::ReactiveChoose(Arc::new(choice)) } else { Work::Choose(Arc::new(choice)) }
         };
         Some(match &node.kind {
             Kind::Leaf(user) => Work::Leaf(self.site(user, op)?),
             Kind::Custom(user) => Work::Custom(self.site(user, op)?),
             Kind::Condition(test) => Work::Condition(self.test(test)?),
             Kind::WaitUntil(test) => Work::WaitUntil(self.test(test)?),
-            Kind::Action(effect) => Work::Action(Box::new(self.effect(effect)?)),
-            Kind::Finally(effect) => Work::Finally(Box::new(self.effect(effect)?)),
+            Kind::Action(effect) => Work::Action(Arc::new(self.effect(effect)?)),
+            Kind::Finally(effect) => Work::Finally(Arc::new(self.effect(effect)?)),
             Kind::Constant(status) => Work::Constant(status_of(*status)),
             Kind::Wait(span) => Work::Wait(self.amount(span)?),
             Kind::Timeout(span) => Work::Timeout(self.amount(span)?),
@@ -141,8 +142,10 @@ impl<'a, C: ?Sized> Lowering<'a, C> {
                 Work::Parallel { success: narrow(success.of(count)), failure: Some(narrow(failure.min(out_of_reach))) }
             }
             Kind::ParallelEach { success } => Work::Parallel { success: narrow(success.of(count)), failure: None },
-            Kind::Random { weights: None } => Work::Choose(Choice::Even),
-            Kind::Random { weights: Some(weights) } => Work::Choose(Choice::Weighted(self.all(weights, Self::amount)?)),
+            Kind::Random { weights: None } => choice(false, Choice::Even),
+            Kind::Random { weights: Some(weights) } => {
+                choice(false, Choice::Weighted(self.all(weights, Self::amount)?))
+            }
             Kind::Utility { reactive, scores } => choice(*reactive, Choice::Highest(self.all(scores, Self::amount)?)),
             Kind::If { reactive, conditions } => choice(*reactive, Choice::First(self.all(conditions, Self::test)?)),
             Kind::Invert => Work::Map([Failure, Success]),
@@ -160,7 +163,9 @@ impl<'a, C: ?Sized> Lowering<'a, C> {
 
     fn check_context(&mut self, node: &Node) {
         let (what, method) = match node.kind {
-            Kind::Wait(_) | Kind::Timeout(_) | Kind::Cooldown(_) if self.entries.now.is_none() => ("`Clock`", "clock"),
+            Kind::Wait(_) | Kind::Timeout(_) | Kind::Cooldown(_) if self.entries.timers.is_none() => {
+                ("`Clock`", "clock")
+            }
             Kind::Chance(_) | Kind::Random { .. } | Kind::List(_, Order::Shuffled) if self.entries.random.is_none() => {
                 ("`Random`", "random")
             }
@@ -197,7 +202,7 @@ impl<'a, C: ?Sized> Lowering<'a, C> {
             kind: kind_of(&node.kind),
             depth: parent.map_or(0, |parent| self.plan.labels[parent as usize].depth + 1),
             named: node.name.is_some(),
-            label: node.name.as_ref().map_or_else(unnamed, |name| name.text.clone()),
+            text: node.name.as_ref().map_or_else(unnamed, |name| name.text.clone()),
             source: node.source.clone(),
             file: self.file_names.entry(path).or_insert_with(|| path.to_string_lossy().into()).clone(),
             line: narrow(node.span.line()),

@@ -24,8 +24,6 @@ impl<'a, C: ?Sized> Lowering<'a, C> {
         if keys.len() == user.settings.len() {
             self.checked(&user.ty.span, check::node(ty.declaration, op.child_count as usize, &keys));
         }
-        // A variable is copied from before it is swapped away.
-        bindings.ports.sort_by_key(|binding| binding.lending == Lending::Swap);
         for (key, info) in ty.declaration.keys.iter().enumerate().filter(|(_, info)| info.named) {
             let binding = self.bind_named(ty, key, info, user)?;
             bindings.ports.insert(0, binding);
@@ -80,13 +78,13 @@ impl<'a, C: ?Sized> Lowering<'a, C> {
         let same_type = operand.ty()?.id() == key_type.id();
         match operand {
             Operand::Variable(variable, variable_type) if access != Access::Setting => {
-                let uses = user.settings.iter().filter(|other| variable_in(other) == variable_in(setting));
+                let sharers = user.settings.iter().filter(|other| variable_in(other) == variable_in(setting));
                 let writes = access == Access::Output;
                 bindings.ports.push(Binding {
                     key,
                     variable,
                     lending: match same_type {
-                        true if writes || uses.count() == 1 => Lending::Swap,
+                        true if writes || sharers.count() == 1 => Lending::Swap,
                         true => Lending::Copy,
                         false => Lending::Convert,
                     },

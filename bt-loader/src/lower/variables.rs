@@ -6,7 +6,7 @@ use bt_files::{Effect, Expr, Kind, Node, Origin, Pattern, Span, Type, Word, fold
 use bt_runtime::files::support::check;
 
 use super::Lowering;
-use crate::erased::{DataType, built_in};
+use crate::erased::{DataType, Stored, built_in};
 use crate::plan::Variable;
 
 /// A type for each variable of the file, where one is known.
@@ -142,7 +142,7 @@ impl<C: ?Sized> Lowering<'_, C> {
         Some(index)
     }
 
-    fn add_variable(&mut self, name: &str, ty: &Arc<dyn DataType>, initial: crate::erased::Boxed) -> usize {
+    fn add_variable(&mut self, name: &str, ty: &Arc<dyn DataType>, initial: Stored) -> usize {
         self.plan.variables.push(Variable {
             name: name.to_owned(),
             field: name.to_owned(),

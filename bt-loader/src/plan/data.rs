@@ -7,7 +7,8 @@ use std::sync::Arc;
 use bt_runtime::files::support::{Comparison, Constant, Level, Operation, Scale, log};
 use bt_runtime::files::{self, Value};
 
-use crate::erased::{Boxed, DataType, EventField};
+use super::Threshold;
+use crate::erased::{DataType, EventField, Scalar, Stored};
 
 pub(crate) enum Operand {
     Constant(Box<Constant>),
@@ -15,28 +16,33 @@ pub(crate) enum Operand {
     Field(EventField),
 }
 
+#[derive(Clone)]
 pub(crate) enum Test {
-    Is(Operand),
+    Threshold(Threshold),
+    Is(Arc<Operand>),
     Exists(usize, Arc<dyn DataType>),
-    Compare(Box<(Operand, Comparison, Operand)>),
-    Not(Box<Test>),
-    All(Box<[Test]>),
-    Any(Box<[Test]>),
+    Compare(Arc<(Operand, Comparison, Operand)>),
+    Not(Arc<Test>),
+    All(Arc<[Test]>),
+    Any(Arc<[Test]>),
 }
 
 /// A number or a duration that a built-in node needs.
+#[derive(Clone)]
 pub(crate) enum Amount<T> {
     Fixed(T),
-    Read(Box<Operand>, Option<Scale>),
+    Read(Arc<Operand>, Option<Scale>),
 }
 
 pub(crate) enum Effect {
     Log(Level, Box<[Operand]>),
+    SetScalar { variable: usize, value: Scalar },
+    CopyScalar { variable: usize, from: usize },
     Change(usize, Arc<dyn DataType>, Change),
 }
 
 pub(crate) enum Change {
-    Assign(Boxed),
+    Assign(Stored),
     /// From an operand of the same type.
     Copy(Operand),
     Convert(Operand),
@@ -47,7 +53,7 @@ pub(crate) enum Change {
 /// What expressions can read.
 #[derive(Clone, Copy)]
 pub(crate) struct Data<'a> {
-    pub(crate) variables: &'a [Boxed],
+    pub(crate) variables: &'a [Stored],
     pub(crate) event: Option<&'a dyn Any>,
 }
 
@@ -73,15 +79,19 @@ impl<'a> Data<'a> {
 
     #[inline]
     pub(crate) fn value(self, operand: &'a Operand) -> Value<'a> {
-        if let Operand::Constant(constant) = operand {
-            return constant.value();
+        match operand {
+            Operand::Constant(constant) => constant.value(),
+            Operand::Variable(index, ty) => match &self.variables[*index] {
+                Stored::Scalar(scalar) => scalar.value(),
+                Stored::Boxed(held) => ty.value(&**held).unwrap_or(Value::NULL),
+            },
+            Operand::Field(field) => self.held(operand).and_then(|held| field.ty.value(held)).unwrap_or(Value::NULL),
         }
-        let value = || operand.ty()?.value(self.held(operand)?);
-        value().unwrap_or(Value::NULL)
     }
 
     pub(crate) fn holds(self, test: &Test) -> bool {
         match test {
+            Test::Threshold(threshold) => threshold.holds(self.variables),
             Test::Is(operand) => self.value(operand).boolean() == Some(true),
             Test::Exists(index, ty) => ty.exists(&*self.variables[*index]),
             Test::Compare(parts) => parts.1.holds(self.value(&parts.0), self.value(&parts.2)),
@@ -95,20 +105,33 @@ impl<'a> Data<'a> {
     pub(crate) fn amount<T: files::Data + Copy + Default>(self, amount: &Amount<T>) -> T {
         match amount {
             Amount::Fixed(value) => *value,
-            Amount::Read(operand, scale) => {
-                let value = self.value(operand);
-                T::read(scale.map_or(value, |scale| scale.apply(value))).unwrap_or_default()
-            }
+            Amount::Read(operand, scale) => self.read(operand, *scale),
         }
+    }
+
+    #[inline(never)]
+    fn read<T: files::Data + Default>(self, operand: &Operand, scale: Option<Scale>) -> T {
+        let value = self.value(operand);
+        T::read(scale.map_or(value, |scale| scale.apply(value))).unwrap_or_default()
     }
 }
 
 impl Effect {
     /// Returns whether it succeeded.
-    pub(crate) fn run(&self, variables: &mut [Boxed], event: Option<&dyn Any>) -> bool {
+    pub(crate) fn run(&self, variables: &mut [Stored], event: Option<&dyn Any>) -> bool {
         match self {
             Self::Log(level, pieces) => {
                 log(*level, Pieces(pieces, Data { variables, event }));
+                true
+            }
+            Self::SetScalar { variable, value } => {
+                variables[*variable].set_scalar(*value);
+                true
+            }
+            Self::CopyScalar { variable, from } => {
+                if let Stored::Scalar(value) = variables[*from] {
+                    variables[*variable].set_scalar(value);
+                }
                 true
             }
             Self::Change(index, ty, change) => change.apply(*index, &**ty, variables, event).is_some(),
@@ -117,7 +140,7 @@ impl Effect {
 }
 
 impl Change {
-    fn apply(&self, index: usize, ty: &dyn DataType, variables: &mut [Boxed], event: Option<&dyn Any>) -> Option<()> {
+    fn apply(&self, index: usize, ty: &dyn DataType, variables: &mut [Stored], event: Option<&dyn Any>) -> Option<()> {
         let operand = match self {
             Self::Assign(value) => {
                 ty.copy(&mut *variables[index], &**value);
@@ -129,11 +152,20 @@ impl Change {
             }
             Self::Copy(operand) | Self::Convert(operand) | Self::Modify(_, operand) => operand,
         };
+        if let Stored::Scalar(mut target) = variables[index] {
+            let value = Data { variables, event }.value(operand);
+            match self {
+                Self::Modify(operation, _) => target.modify(*operation, value)?,
+                _ => target.store(value)?,
+            }
+            variables[index].set_scalar(target);
+            return Some(());
+        }
         // The target leaves the blackboard, so that the operand can be borrowed from it. A box of
         // `()` takes no memory; only a variable that is its own operand needs a copy.
-        let stand_in: Boxed = match operand {
+        let stand_in = match operand {
             Operand::Variable(other, _) if *other == index => ty.duplicate(&*variables[index]),
-            _ => Box::new(()),
+            _ => Stored::Boxed(Box::new(())),
         };
         let mut target = std::mem::replace(&mut variables[index], stand_in);
         let data = Data { variables, event };

@@ -1,4 +1,4 @@
-//! A tree as its agents share it: nodes in source order, with their jumps worked out.
+//! A tree as its agents share it: nodes in source order, and the programs made from them.
 //!
 //! A *segment* is a node and those under it, down to the next node that watches its children
 //! (a reactive choice, `timeout`, `parallel`, `custom`). Each child of a watcher tops a segment of its
@@ -6,6 +6,7 @@
 //! straight there. All else that an agent counts is in its *words*.
 
 mod data;
+mod threshold;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -16,8 +17,10 @@ use bt_runtime::Status;
 use bt_runtime::inspect::{Kind, Node};
 
 pub(crate) use data::{Amount, Change, Data, Effect, Operand, Test};
+pub(crate) use threshold::Threshold;
 
-use crate::erased::{Boxed, DataType, EventType, Site};
+use crate::erased::{Boxed, DataType, EventType, Site, Stored};
+use crate::program::Program;
 
 pub(crate) struct Plan<C: ?Sized + 'static> {
     pub(crate) name: String,
@@ -27,13 +30,14 @@ pub(crate) struct Plan<C: ?Sized + 'static> {
     pub(crate) labels: Vec<Label>,
     /// The children of each node, side by side.
     pub(crate) children: Vec<u32>,
+    pub(crate) unobserved: Program<C>,
+    pub(crate) observed: Program<C>,
     pub(crate) word_count: usize,
     pub(crate) slots: Vec<fn() -> Boxed>,
     pub(crate) variables: Vec<Variable>,
     pub(crate) arms: Vec<Arm>,
     pub(crate) events: Option<EventType>,
-    /// Loading refuses a tree that needs one of these if the catalogue lacks it.
-    pub(crate) now: fn(&C) -> Duration,
+    /// Loading refuses a tree that needs this if the catalogue lacks it.
     pub(crate) random: fn(&mut C) -> u32,
     pub(crate) fingerprint: u64,
     pub(crate) files: Vec<PathBuf>,
@@ -71,25 +75,13 @@ pub(crate) struct Op {
     pub(crate) keeps: bool,
     /// Whether a `finally` is above it in its segment.
     pub(crate) has_cleanup: bool,
-    /// The first node at or under it that has work to do when it starts.
-    pub(crate) entry: u32,
-    /// What follows its success and its failure, past the nodes that only steer.
-    pub(crate) next: [Jump; 2],
 }
 
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Jump {
-    /// The node `id` starts, and `entry` is its entry.
-    Start { id: u32, entry: u32 },
-    /// This node ended so, and its parent has work to do.
-    Leave(u32, Status),
-    /// The segment ended so.
-    Finish(Status),
-}
-
-impl Default for Jump {
-    fn default() -> Self {
-        Self::Finish(Status::Failure)
+impl Op {
+    /// Which words of a running node are tips.
+    #[inline]
+    pub(crate) fn tips(&self) -> std::ops::Range<usize> {
+        self.word as usize..(self.word + self.tip_count) as usize
     }
 }
 
@@ -97,7 +89,7 @@ impl Default for Jump {
 pub(crate) enum Work<C: ?Sized + 'static> {
     Leaf(Box<dyn Site<C>>),
     Condition(Test),
-    Action(Box<Effect>),
+    Action(Arc<Effect>),
     Constant(Status),
     Wait(Amount<Duration>),
     WaitUntil(Test),
@@ -113,15 +105,15 @@ pub(crate) enum Work<C: ?Sized + 'static> {
         success: u32,
         failure: Option<u32>,
     },
-    Choose(Choice),
-    ReactiveChoose(Choice),
+    Choose(Arc<Choice>),
+    ReactiveChoose(Arc<Choice>),
     /// What the child's success and its failure become.
     Map([Status; 2]),
     Passes(Passes, Option<Amount<u32>>),
     Timeout(Amount<Duration>),
     Cooldown(Amount<Duration>),
     Once,
-    Finally(Box<Effect>),
+    Finally(Arc<Effect>),
     Custom(Box<dyn Site<C>>),
     Events,
 }
@@ -136,6 +128,9 @@ pub(crate) enum Choice {
 /// How many words hold a deadline.
 pub(crate) const DEADLINE: usize = 3;
 
+/// How many of a control's children need no word to mark them as ticked.
+pub(crate) const CHILDREN_IN_MASK: usize = u64::BITS as usize;
+
 impl<C: ?Sized> Work<C> {
     /// Whether each child tops a segment.
     pub(crate) fn watches(&self) -> bool {
@@ -145,6 +140,12 @@ impl<C: ?Sized> Work<C> {
     /// Whether several children may run at once.
     pub(crate) fn branches(&self) -> bool {
         matches!(self, Self::Parallel { .. } | Self::Custom(_))
+    }
+
+    /// Whether it can be a tip.
+    pub(crate) fn suspends(&self) -> bool {
+        use Work::{Constant, Leaf, Passes, Wait, WaitUntil};
+        self.watches() || matches!(self, Leaf(_) | Wait(_) | WaitUntil(_) | Passes(..) | Constant(Status::Running))
     }
 
     /// Whether its words outlive a run.
@@ -166,8 +167,8 @@ impl<C: ?Sized> Work<C> {
             Self::ShuffledList(_) => 1 + children,
             // A tip for each child.
             Self::Parallel { .. } => children,
-            // Those, then whether each child was ticked in this tick.
-            Self::Custom(_) => 2 * children,
+            // Those, then whether each child past the mask was ticked in this tick.
+            Self::Custom(_) => children + children.saturating_sub(CHILDREN_IN_MASK),
             _ => 0,
         }
     }
@@ -185,7 +186,7 @@ pub(crate) struct Label {
     pub(crate) kind: Kind,
     pub(crate) depth: u32,
     pub(crate) named: bool,
-    pub(crate) label: String,
+    pub(crate) text: String,
     pub(crate) source: String,
     pub(crate) file: Arc<str>,
     pub(crate) line: u32,
@@ -196,7 +197,7 @@ pub(crate) struct Variable {
     /// Its name in the compiled tree's blackboard.
     pub(crate) field: String,
     pub(crate) ty: Arc<dyn DataType>,
-    pub(crate) initial: Boxed,
+    pub(crate) initial: Stored,
     /// The memory of a node, which means nothing to an edited tree.
     pub(crate) internal: bool,
 }
@@ -235,12 +236,6 @@ impl<C: ?Sized> Plan<C> {
         op.word as usize..op.word as usize + count
     }
 
-    /// Which words of a running node are tips.
-    #[inline]
-    pub(crate) fn tips(&self, op: &Op) -> std::ops::Range<usize> {
-        op.word as usize..(op.word + op.tip_count) as usize
-    }
-
     /// A tip, and the nodes above it in its segment.
     pub(crate) fn climb(&self, tip: u32) -> impl Iterator<Item = &Op> {
         let above = |op: &&Op| (op.id != op.top).then(|| self.op(op.parent));
@@ -249,7 +244,7 @@ impl<C: ?Sized> Plan<C> {
 
     pub(crate) fn node(&self, id: u32) -> Node<'_> {
         let label = &self.labels[id as usize];
-        let mut node = Node::new(id, label.kind, &label.label);
+        let mut node = Node::new(id, label.kind, &label.text);
         node.parent = (id != 0).then(|| self.op(id).parent);
         node.depth = label.depth;
         node.name = label.named.then_some(node.label);

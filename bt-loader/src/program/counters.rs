@@ -1,0 +1,103 @@
+//! The composites and decorators that count or remember in their words.
+
+use bt_model::Passes;
+use bt_runtime::__private::draw;
+use bt_runtime::Status::{self, Failure, Success};
+
+use super::assemble::Assembler;
+use super::{Exits, Target};
+use crate::plan::{Amount, Op};
+
+/// The words of a `once` that has ended.
+const ONCE_SUCCEEDED: u32 = 1;
+const ONCE_FAILED: u32 = 2;
+
+impl<C: ?Sized> Assembler<'_, C> {
+    pub(super) fn set_word(&mut self, op: &Op, value: u32, next: Target) -> Target {
+        let word = op.word as usize;
+        self.push(move |machine, _| {
+            machine.words[word] = value;
+            next
+        })
+    }
+
+    pub(super) fn shuffled_list(&mut self, op: &Op, goes_on: Status, exits: Exits) -> Target {
+        let (id, words, random) = (op.id, self.plan.words(op), self.plan.random);
+        let (first, end) = (words.start, words.end);
+        // It may jump to any child, and those are not assembled yet.
+        let advance = self.push(move |machine, _| {
+            let words = &mut machine.words[first..end];
+            words[0] += 1;
+            let Some(&position) = words.get(1 + words[0] as usize) else {
+                return exits.on(goes_on);
+            };
+            let child = machine.plan.children(machine.plan.op(id))[position as usize];
+            machine.program.entries[child as usize]
+        });
+        let children = self.children(op, |this, child| this.node(child, exits.with(goes_on, advance)));
+        self.push(move |machine, ctx| {
+            let words = &mut machine.words[first..end];
+            words[0] = 0;
+            words[1..].iter_mut().zip(0..).for_each(|(word, position)| *word = position);
+            draw::shuffle(&mut words[1..], || random(ctx));
+            children[words[1] as usize]
+        })
+    }
+
+    pub(super) fn persistent_sequence(&mut self, op: &Op, exits: Exits) -> Target {
+        let (mut position, mut next) = (0, exits.success);
+        let children = self.children(op, |this, child| {
+            let success = this.set_word(op, position, next);
+            (position, next) = (this.plan.op(child).position, this.node(child, Exits { success, ..exits }));
+            next
+        });
+        let word = op.word as usize;
+        self.push(move |machine, _| children[machine.words[word] as usize])
+    }
+
+    pub(super) fn each(&mut self, op: &Op, exits: Exits) -> Target {
+        let word = op.word as usize;
+        let end = self.push(move |machine, _| exits.on((machine.words[word] == 0).into()));
+        let first = self.plan.children(op).iter().rfold(end, |success, &child| {
+            let failure = self.set_word(op, 1, success);
+            self.node(child, Exits { success, failure, ..exits })
+        });
+        self.set_word(op, 0, first)
+    }
+
+    pub(super) fn passes(&mut self, op: &Op, passes: Passes, count: Option<Amount<u32>>, exits: Exits) -> Target {
+        let word = op.word as usize;
+        let exhausted = exits.on(if passes == Passes::Retry { Failure } else { Success });
+        let again = match count {
+            None => exits.running,
+            Some(_) => self.push(move |machine, _| {
+                let left = &mut machine.words[word];
+                *left = left.saturating_sub(1);
+                if *left > 0 { exits.running } else { exhausted }
+            }),
+        };
+        let success = if passes == Passes::Retry { exits.success } else { again };
+        let failure = if passes == Passes::Repeat { exits.failure } else { again };
+        let child = self.node(op.id + 1, Exits { success, failure, ..exits });
+        self.on_resume(op, move |_, _| child);
+        let Some(count) = count else {
+            return child;
+        };
+        self.push(move |machine, _| {
+            let count = machine.amount(&count);
+            machine.words[word] = count;
+            if count > 0 { child } else { exhausted }
+        })
+    }
+
+    pub(super) fn once(&mut self, op: &Op, exits: Exits) -> Target {
+        let success = self.set_word(op, ONCE_SUCCEEDED, exits.success);
+        let failure = self.set_word(op, ONCE_FAILED, exits.failure);
+        let (word, child) = (op.word as usize, self.node(op.id + 1, Exits { success, failure, ..exits }));
+        self.push(move |machine, _| match machine.words[word] {
+            ONCE_SUCCEEDED => exits.success,
+            ONCE_FAILED => exits.failure,
+            _ => child,
+        })
+    }
+}

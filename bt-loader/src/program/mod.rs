@@ -1,0 +1,94 @@
+//! A plan as a flat list of closures, each of which does one thing and says where to go next.
+//!
+//! A node that only steers (a sequence, a selector, an `invert`) has no instruction: its children
+//! jump straight to what follows. Reports are instructions too, and a plan has one program with
+//! them and one without, so a tick with no observer pays nothing for them.
+
+mod assemble;
+mod choices;
+mod counters;
+mod leaves;
+mod parallel;
+mod rescan;
+mod timers;
+
+use bt_runtime::Status;
+
+pub(crate) use assemble::assemble;
+pub(crate) use timers::Timers;
+
+use crate::run::{Machine, Tip, status_of};
+
+pub(crate) type Instruction<C> = Box<dyn Fn(&mut Machine<'_, C>, &mut C) -> Target + Send + Sync>;
+
+pub(crate) struct Program<C: ?Sized + 'static> {
+    /// Last in source order first, as an instruction is made after those that it jumps to.
+    pub(crate) code: Vec<Instruction<C>>,
+    /// By node: where it starts.
+    pub(crate) entries: Vec<Target>,
+    /// By node: the first thing that a tick does in a segment that is suspended there.
+    pub(crate) resumes: Vec<Instruction<C>>,
+}
+
+impl<C: ?Sized> Default for Program<C> {
+    fn default() -> Self {
+        Self { code: Vec::new(), entries: Vec::new(), resumes: Vec::new() }
+    }
+}
+
+/// An instruction's index, or the tip at which the segment stops. That is past every index, so
+/// the bounds check is the only test between two instructions.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Target(u64);
+
+impl Target {
+    fn stop(tip: Tip) -> Self {
+        Self(1 << Tip::BITS | u64::from(tip))
+    }
+
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        usize::try_from(self.0).unwrap_or(usize::MAX)
+    }
+
+    #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "the tip is the low half")]
+    pub(crate) fn tip(self) -> Tip {
+        self.0 as Tip
+    }
+}
+
+/// Where control goes after each of a node's results.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Exits {
+    pub(crate) success: Target,
+    pub(crate) failure: Target,
+    pub(crate) running: Target,
+}
+
+impl Exits {
+    #[inline]
+    pub(crate) fn on(&self, status: Status) -> Target {
+        match status {
+            Status::Success => self.success,
+            Status::Failure => self.failure,
+            Status::Running => self.running,
+        }
+    }
+
+    /// For a watcher that returns what its child does.
+    #[inline]
+    fn after(&self, child: Tip) -> Target {
+        self.on(status_of(child))
+    }
+
+    /// The same, but for `status`, which leads to `target`.
+    fn with(mut self, status: Status, target: Target) -> Self {
+        match status {
+            Status::Success => self.success = target,
+            Status::Failure => self.failure = target,
+            Status::Running => self.running = target,
+        }
+        self
+    }
+}
