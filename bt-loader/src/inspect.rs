@@ -39,7 +39,7 @@ impl<C: ?Sized, E> LoadedTree<C, E> {
         let op = plan.op(tip);
         let under = self.running_under(op).map(|tip| self.wake_of(tip)).min();
         let under = under.unwrap_or(Wake::OnEvent);
-        let word = op.word as usize;
+        let word = op.word;
         match plan.work(tip) {
             _ if op.gate != 0 => Wake::Now,
             Work::Leaf(site) | Work::Custom(site) => site.wake(&*self.slots[op.slot as usize], under),
@@ -57,8 +57,8 @@ impl<C: ?Sized, E> LoadedTree<C, E> {
         self.visit_tips(self.tip, &mut |op| running[op.id as usize] = true);
         for op in plan.ops() {
             let word = match plan.work(op.id) {
-                Work::Wait(_) | Work::Cooldown(_) => op.word as usize,
-                Work::Timeout(_) => op.word as usize + 1,
+                Work::Wait(_) | Work::Cooldown(_) => op.word,
+                Work::Timeout(_) => op.word + 1,
                 Work::Leaf(site) | Work::Custom(site) if op.keeps || running[op.id as usize] => {
                     site.shift_clock(&mut *self.slots[op.slot as usize], shift);
                     continue;

@@ -88,7 +88,7 @@ impl<C: ?Sized, E: 'static> LoadedTree<C, E> {
     fn step(&mut self, ctx: &mut C, observer: Option<&mut dyn Observer>) -> Status {
         let tip = self.tip;
         let mut machine = self.machine(observer.map(|it| it as _));
-        self.tip = machine.tick(machine.program.entries[0], tip, ctx);
+        self.tip = machine.tick(machine.program.root, tip, ctx);
         if !is_running(self.tip) {
             self.event = None;
         }

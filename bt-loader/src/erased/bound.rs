@@ -8,7 +8,7 @@ use bt_runtime::files::support::Access;
 
 use super::data::coding;
 use super::key::Keys;
-use super::{DataType, Stored, typed, typed_mut};
+use super::{DataType, Stored, direct, typed, typed_mut};
 use crate::plan::{Data, Operand};
 
 /// What a file gives each key of one node.
@@ -60,8 +60,11 @@ pub(super) struct Bound<T: FileNode> {
     keys: Arc<Keys<T>>,
     /// With the constants filled in.
     draft: T::Draft,
+    /// By key: the variable of its own type that it is cloned from, and the one it is swapped with.
+    read: Box<[Option<usize>]>,
+    swapped: Box<[Option<usize>]>,
+    /// The keys that need more than that.
     sources: Box<[Source]>,
-    swapped: Box<[Binding]>,
     copied: Box<[Binding]>,
 }
 
@@ -77,30 +80,43 @@ impl<T: FileNode> Bound<T> {
         for (key, constant) in &bindings.constants {
             keys.keys[*key].set(&mut draft, &**constant);
         }
-        let (swapped, copied): (Vec<_>, _) = bindings.ports.into_iter().partition(|it| it.lending == Lending::Swap);
-        Self { keys, draft, sources: bindings.sources.into(), swapped: swapped.into(), copied: copied.into() }
+        let (mut read, mut swapped) = (vec![None; keys.keys.len()], vec![None; keys.keys.len()]);
+        let (mut sources, mut copied) = (Vec::new(), Vec::new());
+        for source in bindings.sources {
+            match source.operand {
+                Operand::Variable(variable, _) if source.same_type => read[source.key] = Some(variable),
+                _ => sources.push(source),
+            }
+        }
+        for binding in bindings.ports {
+            match binding.lending {
+                Lending::Swap => swapped[binding.key] = Some(binding.variable),
+                Lending::Copy | Lending::Convert => copied.push(binding),
+            }
+        }
+        Self { keys, draft, read: read.into(), swapped: swapped.into(), sources: sources.into(), copied: copied.into() }
     }
 
-    /// Whether a key is read from a variable or an event when the node starts.
-    pub(super) fn reads(&self) -> bool {
-        !self.sources.is_empty()
-    }
-
-    /// For a node that [`reads`](Self::reads) nothing.
-    #[inline]
-    pub(super) fn build_constant(&self) -> Option<Live<T>> {
-        T::build(self.draft.clone())
+    /// What it is built from, unless a key is read from a variable or an event when it starts.
+    pub(super) fn constants(&self) -> Option<T::Draft> {
+        (self.sources.is_empty() && self.read.iter().all(Option::is_none)).then(|| self.draft.clone())
     }
 
     #[inline]
     pub(super) fn build(&self, data: Data<'_>) -> Option<Live<T>> {
         let mut draft = self.draft.clone();
+        direct::read::<T>(&self.read, &mut draft, data.variables);
+        if self.sources.is_empty() { T::build(draft) } else { self.build_from_sources(draft, data) }
+    }
+
+    #[inline(never)]
+    fn build_from_sources(&self, mut draft: T::Draft, data: Data<'_>) -> Option<Live<T>> {
         for source in &self.sources {
             let key = &self.keys.keys[source.key];
-            match &source.operand {
-                Operand::Variable(index, _) if source.same_type => key.copy(&mut draft, &data.variables[*index]),
-                operand if source.same_type => key.set(&mut draft, data.held(operand)?),
-                operand => key.convert(&mut draft, data.value(operand))?,
+            if source.same_type {
+                key.set(&mut draft, data.held(&source.operand)?);
+            } else {
+                key.convert(&mut draft, data.value(&source.operand))?;
             }
         }
         T::build(draft)
@@ -154,12 +170,11 @@ impl<T: FileNode> Bound<T> {
     #[inline]
     fn swap(&self, ports: &mut T::Ports, variables: &mut [Stored]) {
         if Self::HAS_PORTS {
-            for binding in &self.swapped {
-                self.keys.keys[binding.key].swap(ports, &mut variables[binding.variable]);
-            }
+            direct::swap::<T>(&self.swapped, ports, variables);
         }
     }
 
+    #[inline(never)]
     fn copy_in(&self, ports: &mut T::Ports, variables: &[Stored]) {
         for binding in &self.copied {
             if let Some(port) = self.keys.keys[binding.key].port(ports) {
@@ -168,6 +183,7 @@ impl<T: FileNode> Bound<T> {
         }
     }
 
+    #[inline(never)]
     fn copy_out(&self, ports: &mut T::Ports, variables: &mut [Stored]) {
         for binding in self.copied.iter().rev().filter(|binding| binding.writes) {
             if let Some(port) = self.keys.keys[binding.key].port(ports) {
@@ -177,7 +193,7 @@ impl<T: FileNode> Bound<T> {
     }
 
     fn is_lent(&self, key: usize) -> bool {
-        self.swapped.iter().chain(&self.copied).any(|binding| binding.key == key)
+        self.swapped[key].is_some() || self.copied.iter().any(|binding| binding.key == key)
     }
 }
 

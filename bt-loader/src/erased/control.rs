@@ -17,9 +17,9 @@ use crate::run::{IDLE, Machine, is_running, status_of};
 pub(super) struct Control<T: FileNode>(pub(super) Arc<Bound<T>>);
 
 impl<C: ?Sized + 'static, T: AsControl<C>> Site<C> for Control<T> {
-    fn instructions(&self, placement: Placement) -> [Instruction<C>; 2] {
-        let (bound, at) = (self.0.clone(), placement.clone());
-        let start: Instruction<C> = Box::new(move |machine, ctx| {
+    fn start(&self, at: Placement) -> Instruction<C> {
+        let bound = self.0.clone();
+        Box::new(move |machine, ctx| {
             machine.words[at.word..][..at.children.len()].fill(IDLE);
             let kept = if T::KEEP { slot_of::<T>(at.slot, machine.slots).take() } else { None };
             let Some(mut live) = kept.or_else(|| bound.build(machine.data())) else {
@@ -27,13 +27,15 @@ impl<C: ?Sized + 'static, T: AsControl<C>> Site<C> for Control<T> {
             };
             bound.call(&mut live, machine.variables, |node, ports, _| node.start(ctx, ports));
             tick(live, &bound, &at, machine, ctx)
-        });
-        let (bound, at) = (self.0.clone(), placement);
-        let resume: Instruction<C> = Box::new(move |machine, ctx| match slot_of::<T>(at.slot, machine.slots).take() {
+        })
+    }
+
+    fn resume(&self, at: Placement) -> Instruction<C> {
+        let bound = self.0.clone();
+        Box::new(move |machine, ctx| match slot_of::<T>(at.slot, machine.slots).take() {
             Some(live) => tick(live, &bound, &at, machine, ctx),
             None => at.exits.failure,
-        });
-        [start, resume]
+        })
     }
 
     fn halt(&self, slot: usize, machine: &mut Machine<'_, C>, ctx: &mut C) {
@@ -62,7 +64,8 @@ impl<C: ?Sized + 'static, T: AsControl<C>> Site<C> for Control<T> {
 }
 
 /// The node is out of its slot meanwhile, as its children need the machine.
-#[inline]
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "a call of its own adds a fifth to the cost of a small control")]
 fn tick<C: ?Sized + 'static, T: AsControl<C>>(
     mut live: Live<T>,
     bound: &Bound<T>,

@@ -14,10 +14,8 @@ pub(super) trait KeyOf<T: FileNode>: Send + Sync {
     fn ty(&self) -> Arc<dyn DataType>;
     fn fallback(&self) -> Option<Stored>;
     fn set(&self, draft: &mut T::Draft, value: &dyn Any);
-    fn copy(&self, draft: &mut T::Draft, variable: &Stored);
     fn convert(&self, draft: &mut T::Draft, value: Value<'_>) -> Option<()>;
     fn port<'a>(&self, ports: &'a mut T::Ports) -> Option<&'a mut dyn Any>;
-    fn swap(&self, ports: &mut T::Ports, variable: &mut Stored);
 }
 
 struct At<V, const INDEX: usize>(Arc<Typed<V>>);
@@ -35,10 +33,6 @@ impl<T: Key<INDEX>, const INDEX: usize> KeyOf<T> for At<T::Value, INDEX> {
         *T::draft(draft) = Some(typed::<T::Value>(value).clone());
     }
 
-    fn copy(&self, draft: &mut T::Draft, variable: &Stored) {
-        *T::draft(draft) = Some(variable.typed::<T::Value>().clone());
-    }
-
     fn convert(&self, draft: &mut T::Draft, value: Value<'_>) -> Option<()> {
         *T::draft(draft) = Some(self.0.parse(value)?);
         Some(())
@@ -46,12 +40,6 @@ impl<T: Key<INDEX>, const INDEX: usize> KeyOf<T> for At<T::Value, INDEX> {
 
     fn port<'a>(&self, ports: &'a mut T::Ports) -> Option<&'a mut dyn Any> {
         Some(T::port(ports)?)
-    }
-
-    fn swap(&self, ports: &mut T::Ports, variable: &mut Stored) {
-        if let Some(port) = T::port(ports) {
-            std::mem::swap(port, variable.typed_mut());
-        }
     }
 }
 

@@ -7,7 +7,7 @@ use bt_runtime::files::FileNode;
 use bt_runtime::files::support::AsLeaf;
 use bt_runtime::{ClockShift, Status, Wake};
 
-use super::bound::{Bound, Slot, Store};
+use super::bound::{Bound, Live, Slot, Store};
 use super::site::{Placement, Site, slot_of};
 use super::{typed, typed_mut};
 use crate::program::Instruction;
@@ -16,25 +16,29 @@ use crate::run::Machine;
 pub(super) struct Leaf<T: FileNode>(pub(super) Arc<Bound<T>>);
 
 impl<T: FileNode> Leaf<T> {
-    /// Builds, starts and ticks it. `READS` is whether a setting may come from a variable.
+    /// Builds, starts and ticks it.
     ///
     /// The new leaf is a local until it is `Running`, as its slot may still hold the one that it
     /// displaces.
-    fn start<C, const READS: bool, const ANNOUNCES: bool>(&self, placement: &Placement) -> Instruction<C>
+    fn start_with<C, const ANNOUNCES: bool>(
+        &self,
+        placement: &Placement,
+        build: impl Fn(&Machine<'_, C>) -> Option<Live<T>> + Send + Sync + 'static,
+    ) -> Instruction<C>
     where
         C: ?Sized + 'static,
         T: AsLeaf<C>,
     {
         let (bound, &Placement { id, slot, exits, .. }) = (self.0.clone(), placement);
         Box::new(move |machine, ctx| {
-            let built = if READS { bound.build(machine.data()) } else { bound.build_constant() };
-            if built.as_ref().is_some_and(|live| live.0.exclusive()) || (ANNOUNCES && machine.urgent) {
+            let new = build(machine);
+            if new.as_ref().is_some_and(|live| live.0.exclusive()) || (ANNOUNCES && machine.urgent) {
                 machine.displace(ctx);
             }
             if ANNOUNCES && machine.observer.is_some() {
                 machine.report_start(id);
             }
-            let Some(mut live) = built else {
+            let Some(mut live) = new else {
                 return exits.failure;
             };
             let status = bound.call(&mut live, machine.variables, |leaf, ports, variables| {
@@ -49,13 +53,22 @@ impl<T: FileNode> Leaf<T> {
             exits.on(status)
         })
     }
+}
 
-    fn resume<C>(&self, placement: &Placement) -> Instruction<C>
-    where
-        C: ?Sized + 'static,
-        T: AsLeaf<C>,
-    {
-        let (bound, &Placement { slot, exits, .. }) = (self.0.clone(), placement);
+impl<C: ?Sized + 'static, T: AsLeaf<C>> Site<C> for Leaf<T> {
+    fn start(&self, placement: Placement) -> Instruction<C> {
+        let (bound, draft) = (self.0.clone(), self.0.constants());
+        if placement.announces {
+            self.start_with::<C, true>(&placement, move |machine| bound.build(machine.data()))
+        } else if let Some(draft) = draft {
+            self.start_with::<C, false>(&placement, move |_| T::build(draft.clone()))
+        } else {
+            self.start_with::<C, false>(&placement, move |machine| bound.build(machine.data()))
+        }
+    }
+
+    fn resume(&self, placement: Placement) -> Instruction<C> {
+        let (bound, Placement { slot, exits, .. }) = (self.0.clone(), placement);
         Box::new(move |machine, ctx| {
             let slot = slot_of::<T>(slot, machine.slots);
             let Some(live) = slot else {
@@ -67,19 +80,6 @@ impl<T: FileNode> Leaf<T> {
             }
             exits.on(status)
         })
-    }
-}
-
-impl<C: ?Sized + 'static, T: AsLeaf<C>> Site<C> for Leaf<T> {
-    fn instructions(&self, placement: Placement) -> [Instruction<C>; 2] {
-        let start = if placement.announces {
-            self.start::<C, true, true>(&placement)
-        } else if self.0.reads() {
-            self.start::<C, true, false>(&placement)
-        } else {
-            self.start::<C, false, false>(&placement)
-        };
-        [start, self.resume(&placement)]
     }
 
     fn halt(&self, slot: usize, machine: &mut Machine<'_, C>, ctx: &mut C) {

@@ -3,6 +3,7 @@
 mod bound;
 mod control;
 mod data;
+mod direct;
 mod event;
 mod key;
 mod leaf;
@@ -15,7 +16,7 @@ pub(crate) use bound::{Binding, Bindings, Lending, Source};
 pub(crate) use data::{DataType, Ron, built_in, data_type};
 pub(crate) use event::{EventField, EventType};
 pub(crate) use site::{NodeType, Placement, Site};
-pub(crate) use stored::{Scalar, Stored};
+pub(crate) use stored::{Scalar, ScalarType, ScalarVisitor, Stored};
 
 /// The slot of a running node, or a value that is no [`Scalar`].
 pub(crate) type Boxed = Box<dyn Any + Send + Sync>;

@@ -67,8 +67,8 @@ pub(crate) struct Placement {
 
 /// A node of the user's, at one place in a tree.
 pub(crate) trait Site<C: ?Sized + 'static>: Send + Sync {
-    /// Its start, and its resumption.
-    fn instructions(&self, placement: Placement) -> [Instruction<C>; 2];
+    fn start(&self, placement: Placement) -> Instruction<C>;
+    fn resume(&self, placement: Placement) -> Instruction<C>;
     fn halt(&self, slot: usize, machine: &mut Machine<'_, C>, ctx: &mut C);
     fn wake(&self, slot: &dyn Any, children: Wake) -> Wake;
     fn shift_clock(&self, slot: &mut dyn Any, shift: ClockShift);

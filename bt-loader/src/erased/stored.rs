@@ -15,6 +15,16 @@ pub(crate) enum Stored {
     Boxed(Boxed),
 }
 
+/// What each scalar's type can do.
+pub(crate) trait ScalarType: Data + Copy + PartialOrd + Send + Sync + 'static {}
+
+/// Work that is compiled for each scalar type.
+pub(crate) trait ScalarVisitor {
+    type Output;
+
+    fn visit<T: ScalarType>(self, value: T) -> Self::Output;
+}
+
 macro_rules! scalars {
     ($($variant:ident: $ty:ty),*) => {
         /// Two of one type compare as their values do.
@@ -25,7 +35,13 @@ macro_rules! scalars {
             $($variant($ty),)*
         }
 
+        $(impl ScalarType for $ty {})*
+
         impl Scalar {
+            pub(crate) fn visit<V: ScalarVisitor>(self, visitor: V) -> V::Output {
+                match self { $(Self::$variant(value) => visitor.visit(value),)* }
+            }
+
             fn of(value: &dyn Any) -> Option<Self> {
                 None$(.or(value.downcast_ref().copied().map(Self::$variant)))*
             }
@@ -99,13 +115,6 @@ impl Stored {
         match self {
             Self::Scalar(scalar) => Some(scalar),
             Self::Boxed(_) => None,
-        }
-    }
-
-    #[inline]
-    pub(crate) fn set_scalar(&mut self, value: Scalar) {
-        if let Self::Scalar(scalar) = self {
-            *scalar = value;
         }
     }
 }

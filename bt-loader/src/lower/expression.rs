@@ -193,12 +193,7 @@ impl<C: ?Sized> Lowering<'_, C> {
             }
             _ => Change::Assign(self.default_of(word, &*ty)?),
         };
-        let is_scalar = self.plan.variables[index].initial.scalar().is_some();
-        Some(match change {
-            Change::Assign(Stored::Scalar(value)) => Effect::SetScalar { variable: index, value },
-            Change::Copy(Operand::Variable(from, _)) if is_scalar => Effect::CopyScalar { variable: index, from },
-            change => Effect::Change(index, ty, change),
-        })
+        Some(Effect::Change(index, ty, change))
     }
 
     fn set(&mut self, word: &Word, ty: &dyn DataType, expr: &Expr) -> Option<Change> {

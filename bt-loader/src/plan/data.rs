@@ -8,7 +8,7 @@ use bt_runtime::files::support::{Comparison, Constant, Level, Operation, Scale, 
 use bt_runtime::files::{self, Value};
 
 use super::Threshold;
-use crate::erased::{DataType, EventField, Scalar, Stored};
+use crate::erased::{DataType, EventField, Stored};
 
 pub(crate) enum Operand {
     Constant(Box<Constant>),
@@ -36,8 +36,6 @@ pub(crate) enum Amount<T> {
 
 pub(crate) enum Effect {
     Log(Level, Box<[Operand]>),
-    SetScalar { variable: usize, value: Scalar },
-    CopyScalar { variable: usize, from: usize },
     Change(usize, Arc<dyn DataType>, Change),
 }
 
@@ -105,14 +103,11 @@ impl<'a> Data<'a> {
     pub(crate) fn amount<T: files::Data + Copy + Default>(self, amount: &Amount<T>) -> T {
         match amount {
             Amount::Fixed(value) => *value,
-            Amount::Read(operand, scale) => self.read(operand, *scale),
+            Amount::Read(operand, scale) => {
+                let value = self.value(operand);
+                T::read(scale.map_or(value, |scale| scale.apply(value))).unwrap_or_default()
+            }
         }
-    }
-
-    #[inline(never)]
-    fn read<T: files::Data + Default>(self, operand: &Operand, scale: Option<Scale>) -> T {
-        let value = self.value(operand);
-        T::read(scale.map_or(value, |scale| scale.apply(value))).unwrap_or_default()
     }
 }
 
@@ -122,16 +117,6 @@ impl Effect {
         match self {
             Self::Log(level, pieces) => {
                 log(*level, Pieces(pieces, Data { variables, event }));
-                true
-            }
-            Self::SetScalar { variable, value } => {
-                variables[*variable].set_scalar(*value);
-                true
-            }
-            Self::CopyScalar { variable, from } => {
-                if let Stored::Scalar(value) = variables[*from] {
-                    variables[*variable].set_scalar(value);
-                }
                 true
             }
             Self::Change(index, ty, change) => change.apply(*index, &**ty, variables, event).is_some(),
@@ -158,7 +143,7 @@ impl Change {
                 Self::Modify(operation, _) => target.modify(*operation, value)?,
                 _ => target.store(value)?,
             }
-            variables[index].set_scalar(target);
+            variables[index] = Stored::Scalar(target);
             return Some(());
         }
         // The target leaves the blackboard, so that the operand can be borrowed from it. A box of

@@ -9,10 +9,10 @@ use crate::erased::{DataType, Scalar, Stored};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Threshold {
-    variable: usize,
-    constant: Scalar,
+    pub(crate) variable: usize,
+    pub(crate) constant: Scalar,
     /// The result when the variable is less, equal, greater, and not a number.
-    results: [bool; 4],
+    pub(crate) results: [bool; 4],
 }
 
 impl Threshold {

@@ -10,12 +10,12 @@ use crate::run::{FAILED, IDLE, Machine, SUCCEEDED};
 pub(crate) fn assemble<C: ?Sized>(plan: &Plan<C>, timers: Option<&Timers<C>>, observed: bool) -> Program<C> {
     let never_suspended = |_| Box::new(|_: &mut Machine<'_, C>, _: &mut C| Target::stop(FAILED)) as _;
     let program = Program {
-        code: Vec::new(),
         entries: vec![Target::stop(FAILED); plan.steps.len()],
         resumes: plan.ops().map(never_suspended).collect(),
+        ..Program::default()
     };
-    let mut assembler = Assembler { plan, timers, observed, program };
-    assembler.segment(0);
+    let mut assembler = Assembler { plan, timers, observed, watcher: None, program };
+    assembler.program.root = assembler.segment(0);
     rescan::before_resumes(plan, assembler.program)
 }
 
@@ -24,7 +24,18 @@ pub(super) struct Assembler<'a, C: ?Sized + 'static> {
     pub(super) plan: &'a Plan<C>,
     timers: Option<&'a Timers<C>>,
     observed: bool,
+    watcher: Option<Watcher>,
     program: Program<C>,
+}
+
+/// A watcher of one child at a time, above the node that is being assembled. Control jumps into
+/// its child and out again, and leaves the child's tip in its word on the way.
+#[derive(Clone, Copy)]
+struct Watcher {
+    word: usize,
+    running: Target,
+    /// What follows if the tip has not moved, so that no word needs writing.
+    still_running: Target,
 }
 
 impl<C: ?Sized> Assembler<'_, C> {
@@ -48,9 +59,38 @@ impl<C: ?Sized> Assembler<'_, C> {
         self.program.resumes[op.id as usize] = Box::new(instruction);
     }
 
+    /// A segment that is run by a call of [`Machine::tick`].
     pub(super) fn segment(&mut self, top: u32) -> Target {
         let [success, failure, running] = [SUCCEEDED, FAILED, IDLE].map(Target::stop);
-        self.node(top, Exits { success, failure, running })
+        self.node_under(None, top, Exits { success, failure, running })
+    }
+
+    /// A segment whose result is that of its watcher `op`, which has these exits.
+    pub(super) fn watched(&mut self, op: &Op, top: u32, exits: Exits) -> Target {
+        let (word, still_running) = (op.word as usize, self.resumed(exits).running);
+        self.node_under(Some(Watcher { word, running: exits.running, still_running }), top, exits)
+    }
+
+    fn node_under(&mut self, watcher: Option<Watcher>, id: u32, onward: Exits) -> Target {
+        let outer = std::mem::replace(&mut self.watcher, watcher);
+        let entry = self.node(id, onward);
+        self.watcher = outer;
+        entry
+    }
+
+    /// The exits of a node that was the tip when the tick began.
+    pub(super) fn resumed(&self, exits: Exits) -> Exits {
+        match self.watcher {
+            Some(watcher) if !self.observed => Exits { running: watcher.still_running, ..exits },
+            _ => exits,
+        }
+    }
+
+    pub(super) fn set_word(&mut self, word: usize, value: u32, next: Target) -> Target {
+        self.push(move |machine, _| {
+            machine.words[word] = value;
+            next
+        })
     }
 
     /// The entry of each child of `op`, as `assemble` gives it.
@@ -64,7 +104,11 @@ impl<C: ?Sized> Assembler<'_, C> {
     /// Only the success and the failure of `onward` count: a running node stops its segment.
     pub(super) fn node(&mut self, id: u32, onward: Exits) -> Target {
         let (op, work) = &self.plan.steps[id as usize];
-        let mut exits = Exits { running: Target::stop(id), ..onward };
+        let running = match self.watcher {
+            Some(watcher) if work.suspends() => self.set_word(watcher.word, id, watcher.running),
+            _ => Target::stop(id),
+        };
+        let mut exits = Exits { running, ..onward };
         if self.observed {
             exits = self.report_results(id, exits);
         }
@@ -123,9 +167,9 @@ impl<C: ?Sized> Assembler<'_, C> {
         let children = self.children(op, Self::segment);
         let announces = self.observed || matches!(self.plan.work(op.parent), Work::ReactiveChoose(_));
         let (id, slot, word) = (op.id, op.slot as usize, op.word as usize);
-        let [start, resume] = site.instructions(Placement { id, slot, word, exits, children, announces });
-        self.program.resumes[id as usize] = resume;
-        self.push_boxed(start)
+        let placement = Placement { id, slot, word, exits, children, announces };
+        self.program.resumes[id as usize] = site.resume(Placement { exits: self.resumed(exits), ..placement.clone() });
+        self.push_boxed(site.start(placement))
     }
 
     fn report_results(&mut self, id: u32, exits: Exits) -> Exits {
@@ -136,10 +180,10 @@ impl<C: ?Sized> Assembler<'_, C> {
                 next
             })
         });
-        let stop = exits.running;
+        let next = exits.running;
         let running = self.push(move |machine, ctx| {
             machine.report_suspension(id, ctx);
-            stop
+            next
         });
         Exits { success, failure, running }
     }

@@ -21,7 +21,7 @@ impl<C: ?Sized> Assembler<'_, C> {
     }
 
     pub(super) fn reactive_choice(&mut self, op: &Op, choice: Arc<Choice>, exits: Exits) -> Target {
-        let entries = self.children(op, Self::segment);
+        let entries = self.children(op, |this, child| this.watched(op, child, exits));
         let arms: Box<[_]> = self.plan.children(op).iter().copied().zip(entries).collect();
         let word = op.word as usize;
         let tick = self.push(move |machine, ctx| {
@@ -39,12 +39,10 @@ impl<C: ?Sized> Assembler<'_, C> {
                     machine.halt(old, ctx);
                 }
             }
-            let tip = machine.tick(entry, tip, ctx);
-            machine.words[word] = tip;
-            exits.after(tip)
+            machine.enter(entry, tip, ctx)
         });
         self.on_resume(op, move |_, _| tick);
-        self.set_word(op, IDLE, tick)
+        self.set_word(word, IDLE, tick)
     }
 }
 

@@ -13,14 +13,6 @@ const ONCE_SUCCEEDED: u32 = 1;
 const ONCE_FAILED: u32 = 2;
 
 impl<C: ?Sized> Assembler<'_, C> {
-    pub(super) fn set_word(&mut self, op: &Op, value: u32, next: Target) -> Target {
-        let word = op.word as usize;
-        self.push(move |machine, _| {
-            machine.words[word] = value;
-            next
-        })
-    }
-
     pub(super) fn shuffled_list(&mut self, op: &Op, goes_on: Status, exits: Exits) -> Target {
         let (id, words, random) = (op.id, self.plan.words(op), self.plan.random);
         let (first, end) = (words.start, words.end);
@@ -45,13 +37,13 @@ impl<C: ?Sized> Assembler<'_, C> {
     }
 
     pub(super) fn persistent_sequence(&mut self, op: &Op, exits: Exits) -> Target {
+        let word = op.word as usize;
         let (mut position, mut next) = (0, exits.success);
         let children = self.children(op, |this, child| {
-            let success = this.set_word(op, position, next);
+            let success = this.set_word(word, position, next);
             (position, next) = (this.plan.op(child).position, this.node(child, Exits { success, ..exits }));
             next
         });
-        let word = op.word as usize;
         self.push(move |machine, _| children[machine.words[word] as usize])
     }
 
@@ -59,10 +51,10 @@ impl<C: ?Sized> Assembler<'_, C> {
         let word = op.word as usize;
         let end = self.push(move |machine, _| exits.on((machine.words[word] == 0).into()));
         let first = self.plan.children(op).iter().rfold(end, |success, &child| {
-            let failure = self.set_word(op, 1, success);
+            let failure = self.set_word(word, 1, success);
             self.node(child, Exits { success, failure, ..exits })
         });
-        self.set_word(op, 0, first)
+        self.set_word(word, 0, first)
     }
 
     pub(super) fn passes(&mut self, op: &Op, passes: Passes, count: Option<Amount<u32>>, exits: Exits) -> Target {
@@ -91,9 +83,10 @@ impl<C: ?Sized> Assembler<'_, C> {
     }
 
     pub(super) fn once(&mut self, op: &Op, exits: Exits) -> Target {
-        let success = self.set_word(op, ONCE_SUCCEEDED, exits.success);
-        let failure = self.set_word(op, ONCE_FAILED, exits.failure);
-        let (word, child) = (op.word as usize, self.node(op.id + 1, Exits { success, failure, ..exits }));
+        let word = op.word as usize;
+        let success = self.set_word(word, ONCE_SUCCEEDED, exits.success);
+        let failure = self.set_word(word, ONCE_FAILED, exits.failure);
+        let child = self.node(op.id + 1, Exits { success, failure, ..exits });
         self.push(move |machine, _| match machine.words[word] {
             ONCE_SUCCEEDED => exits.success,
             ONCE_FAILED => exits.failure,

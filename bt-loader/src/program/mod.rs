@@ -6,7 +6,9 @@
 
 mod assemble;
 mod choices;
+mod conditions;
 mod counters;
+mod effects;
 mod leaves;
 mod parallel;
 mod rescan;
@@ -17,13 +19,14 @@ use bt_runtime::Status;
 pub(crate) use assemble::assemble;
 pub(crate) use timers::Timers;
 
-use crate::run::{Machine, Tip, status_of};
+use crate::run::{FAILED, Machine, Tip};
 
 pub(crate) type Instruction<C> = Box<dyn Fn(&mut Machine<'_, C>, &mut C) -> Target + Send + Sync>;
 
 pub(crate) struct Program<C: ?Sized + 'static> {
     /// Last in source order first, as an instruction is made after those that it jumps to.
     pub(crate) code: Vec<Instruction<C>>,
+    pub(crate) root: Target,
     /// By node: where it starts.
     pub(crate) entries: Vec<Target>,
     /// By node: the first thing that a tick does in a segment that is suspended there.
@@ -32,7 +35,7 @@ pub(crate) struct Program<C: ?Sized + 'static> {
 
 impl<C: ?Sized> Default for Program<C> {
     fn default() -> Self {
-        Self { code: Vec::new(), entries: Vec::new(), resumes: Vec::new() }
+        Self { code: Vec::new(), root: Target::stop(FAILED), entries: Vec::new(), resumes: Vec::new() }
     }
 }
 
@@ -58,6 +61,18 @@ impl Target {
     }
 }
 
+/// A branch, which the processor runs ahead of. The optimiser would choose a conditional move,
+/// and the next instruction could then not be fetched until this one had its result.
+#[inline]
+fn either(test: bool, then: Target, otherwise: Target) -> Target {
+    if test {
+        std::hint::black_box(());
+        then
+    } else {
+        otherwise
+    }
+}
+
 /// Where control goes after each of a node's results.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Exits {
@@ -70,16 +85,9 @@ impl Exits {
     #[inline]
     pub(crate) fn on(&self, status: Status) -> Target {
         match status {
-            Status::Success => self.success,
-            Status::Failure => self.failure,
             Status::Running => self.running,
+            _ => either(status == Status::Success, self.success, self.failure),
         }
-    }
-
-    /// For a watcher that returns what its child does.
-    #[inline]
-    fn after(&self, child: Tip) -> Target {
-        self.on(status_of(child))
     }
 
     /// The same, but for `status`, which leads to `target`.

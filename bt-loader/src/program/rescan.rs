@@ -19,7 +19,7 @@ struct Gate {
 
 /// Puts the rescan of each reactive list above a node before its resumption.
 pub(super) fn before_resumes<C: ?Sized>(plan: &Plan<C>, program: Program<C>) -> Program<C> {
-    let Program { code, entries, resumes } = program;
+    let Program { code, root, entries, resumes } = program;
     let mut gates: Vec<Option<Arc<Gate>>> = vec![None; entries.len()];
     for op in plan.ops().filter(|op| op.id != 0 && op.gate == op.id) {
         let (entry, first) = (entries[op.id as usize], entries[op.parent as usize + 1]);
@@ -30,7 +30,7 @@ pub(super) fn before_resumes<C: ?Sized>(plan: &Plan<C>, program: Program<C>) -> 
         Some(gate) if plan.work(op.id).suspends() => gated(Gate::clone(gate), op.id, resume),
         _ => resume,
     });
-    Program { code, entries, resumes: resumes.collect() }
+    Program { code, root, entries, resumes: resumes.collect() }
 }
 
 fn gated<C: ?Sized>(gate: Gate, tip: Tip, resume: Instruction<C>) -> Instruction<C> {

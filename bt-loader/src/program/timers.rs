@@ -6,9 +6,9 @@ use bt_runtime::__private::timer;
 use bt_runtime::Clock;
 
 use super::assemble::Assembler;
-use super::{Exits, Target};
+use super::{Exits, Target, either};
 use crate::plan::{Amount, Op};
-use crate::run::{IDLE, Machine, deadline, set_deadline};
+use crate::run::{Machine, deadline, set_deadline};
 
 type Assemble<C> = fn(&mut Assembler<'_, C>, &Op, Amount<Duration>, Exits) -> Target;
 
@@ -24,25 +24,27 @@ impl<C: ?Sized + Clock> Timers<C> {
 }
 
 #[inline]
-fn set<C: ?Sized + Clock>(word: usize, span: &Amount<Duration>, machine: &mut Machine<'_, C>, ctx: &C) {
+fn set<C: ?Sized + Clock>(word: u32, span: &Amount<Duration>, machine: &mut Machine<'_, C>, ctx: &C) {
     let over = timer::after(machine.amount(span), ctx.now());
     set_deadline(machine.words, word, over);
 }
 
 #[inline]
-fn is_over<C: ?Sized + Clock>(word: usize, machine: &Machine<'_, C>, ctx: &C) -> bool {
+fn is_over<C: ?Sized + Clock>(word: u32, machine: &Machine<'_, C>, ctx: &C) -> bool {
     timer::is_over(deadline(machine.words, word), ctx.now())
 }
 
 fn wait<C: ?Sized + Clock>(assembler: &mut Assembler<'_, C>, op: &Op, span: Amount<Duration>, exits: Exits) -> Target {
-    let word = op.word as usize;
-    let poll = move |machine: &mut Machine<'_, C>, ctx: &mut C| {
-        if is_over(word, machine, ctx) { exits.success } else { exits.running }
+    let word = op.word;
+    let poll = move |exits: Exits| {
+        move |machine: &mut Machine<'_, C>, ctx: &mut C| {
+            either(is_over(word, machine, ctx), exits.success, exits.running)
+        }
     };
-    assembler.on_resume(op, poll);
+    assembler.on_resume(op, poll(assembler.resumed(exits)));
     assembler.push(move |machine, ctx| {
         set(word, &span, machine, ctx);
-        poll(machine, ctx)
+        poll(exits)(machine, ctx)
     })
 }
 
@@ -52,22 +54,17 @@ fn timeout<C: ?Sized + Clock>(
     span: Amount<Duration>,
     exits: Exits,
 ) -> Target {
-    let (word, child) = (op.word as usize, assembler.segment(op.id + 1));
+    let (word, timer, child) = (op.word, op.word + 1, assembler.watched(op, op.id + 1, exits));
+    let expire = assembler.push(move |machine, ctx| {
+        machine.halt(machine.words[word as usize], ctx);
+        exits.failure
+    });
     assembler.on_resume(op, move |machine, ctx| {
-        let tip = machine.words[word];
-        if is_over(word + 1, machine, ctx) {
-            machine.halt(tip, ctx);
-            return exits.failure;
-        }
-        let tip = machine.tick(child, tip, ctx);
-        machine.words[word] = tip;
-        exits.after(tip)
+        if is_over(timer, machine, ctx) { expire } else { machine.enter(child, machine.words[word as usize], ctx) }
     });
     assembler.push(move |machine, ctx| {
-        set(word + 1, &span, machine, ctx);
-        let tip = machine.tick(child, IDLE, ctx);
-        machine.words[word] = tip;
-        exits.after(tip)
+        set(timer, &span, machine, ctx);
+        child
     })
 }
 
@@ -77,11 +74,11 @@ fn cooldown<C: ?Sized + Clock>(
     span: Amount<Duration>,
     exits: Exits,
 ) -> Target {
-    let word = op.word as usize;
+    let word = op.word;
     let success = assembler.push(move |machine, ctx| {
         set(word, &span, machine, ctx);
         exits.success
     });
     let child = assembler.node(op.id + 1, Exits { success, ..exits });
-    assembler.push(move |machine, ctx| if is_over(word, machine, ctx) { child } else { exits.failure })
+    assembler.push(move |machine, ctx| either(is_over(word, machine, ctx), child, exits.failure))
 }

@@ -6,7 +6,7 @@ mod report;
 use std::any::Any;
 
 use bt_runtime::__private::timer::Deadline;
-use bt_runtime::Status::{self, Failure, Running, Success};
+use bt_runtime::Status::{self, Running};
 use bt_runtime::files;
 use bt_runtime::inspect::Observer;
 
@@ -27,22 +27,18 @@ pub(crate) fn is_running(tip: Tip) -> bool {
 
 #[inline]
 pub(crate) fn status_of(tip: Tip) -> Status {
-    match tip {
-        SUCCEEDED => Success,
-        FAILED => Failure,
-        _ => Running,
-    }
+    if is_running(tip) { Running } else { (tip == SUCCEEDED).into() }
 }
 
 #[inline]
-pub(crate) fn deadline(words: &[u32], at: usize) -> Deadline {
-    let words = &words[at..at + DEADLINE];
+pub(crate) fn deadline(words: &[u32], at: u32) -> Deadline {
+    let words = &words[at as usize..at as usize + DEADLINE];
     [words[0], words[1], words[2]]
 }
 
 #[inline]
-pub(crate) fn set_deadline(words: &mut [u32], at: usize, deadline: Deadline) {
-    words[at..at + deadline.len()].copy_from_slice(&deadline);
+pub(crate) fn set_deadline(words: &mut [u32], at: u32, deadline: Deadline) {
+    words[at as usize..at as usize + DEADLINE].copy_from_slice(&deadline);
 }
 
 /// An agent's state, for the length of one call.
@@ -72,11 +68,17 @@ impl<C: ?Sized> Machine<'_, C> {
     #[inline]
     pub(crate) fn tick(&mut self, entry: Target, tip: Tip, ctx: &mut C) -> Tip {
         let program = self.program;
-        let mut at = program.resumes.get(tip as usize).map_or(entry, |resume| resume(self, ctx));
+        let mut at = self.enter(entry, tip, ctx);
         while let Some(instruction) = program.code.get(at.index()) {
             at = instruction(self, ctx);
         }
         at.tip()
+    }
+
+    /// Resumes `tip` if it is running, and says where to go on.
+    #[inline]
+    pub(crate) fn enter(&mut self, entry: Target, tip: Tip, ctx: &mut C) -> Target {
+        self.program.resumes.get(tip as usize).map_or(entry, |resume| resume(self, ctx))
     }
 
     #[inline]
@@ -86,6 +88,15 @@ impl<C: ?Sized> Machine<'_, C> {
 
     #[inline]
     pub(crate) fn amount<T: files::Data + Copy + Default>(&self, amount: &Amount<T>) -> T {
+        match amount {
+            Amount::Fixed(value) => *value,
+            Amount::Read(..) => self.read(amount),
+        }
+    }
+
+    /// Apart, so that a fixed amount does not pay for gathering the data.
+    #[inline(never)]
+    fn read<T: files::Data + Copy + Default>(&self, amount: &Amount<T>) -> T {
         self.data().amount(amount)
     }
 }

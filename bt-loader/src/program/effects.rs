@@ -1,0 +1,58 @@
+//! The leaves that change variables, or log them.
+
+use std::sync::Arc;
+
+use super::assemble::Assembler;
+use super::{Exits, Target, either};
+use crate::erased::{ScalarType, ScalarVisitor};
+use crate::plan::{Change, Effect, Operand};
+
+impl<C: ?Sized> Assembler<'_, C> {
+    pub(super) fn action(&mut self, effect: &Arc<Effect>, exits: Exits) -> Target {
+        if let Effect::Change(variable, _, change) = &**effect
+            && let Some(scalar) = self.plan.variables[*variable].initial.scalar()
+            && let Some(entry) = scalar.visit(ChangeScalar { assembler: self, variable: *variable, change, exits })
+        {
+            return entry;
+        }
+        let effect = effect.clone();
+        self.push(move |machine, _| either(effect.run(machine.variables, machine.event), exits.success, exits.failure))
+    }
+}
+
+/// Assembles a change for its variable's own type, if it involves no other.
+struct ChangeScalar<'a, 'p, C: ?Sized + 'static> {
+    assembler: &'a mut Assembler<'p, C>,
+    variable: usize,
+    change: &'a Change,
+    exits: Exits,
+}
+
+impl<C: ?Sized> ScalarVisitor for ChangeScalar<'_, '_, C> {
+    type Output = Option<Target>;
+
+    fn visit<T: ScalarType>(self, _: T) -> Option<Target> {
+        let Self { assembler, variable, change, exits: Exits { success, failure, .. } } = self;
+        Some(match *change {
+            Change::Assign(ref value) => {
+                let value = *value.typed::<T>();
+                assembler.push(move |machine, _| {
+                    *machine.variables[variable].typed_mut() = value;
+                    success
+                })
+            }
+            Change::Copy(Operand::Variable(from, _)) => assembler.push(move |machine, _| {
+                *machine.variables[variable].typed_mut() = *machine.variables[from].typed::<T>();
+                success
+            }),
+            Change::Modify(operation, Operand::Variable(by, _)) if assembler.plan.variables[by].initial.is::<T>() => {
+                assembler.push(move |machine, _| {
+                    let by = *machine.variables[by].typed::<T>();
+                    let done = machine.variables[variable].typed_mut::<T>().modify(operation, by.value());
+                    either(done.is_some(), success, failure)
+                })
+            }
+            _ => return None,
+        })
+    }
+}
