@@ -87,11 +87,11 @@ impl<C: ?Sized, E: 'static> LoadedTree<C, E> {
     #[inline]
     fn step(&mut self, ctx: &mut C, observer: Option<&mut dyn Observer>) -> Status {
         let tip = self.tip;
-        let mut machine = self.machine(observer.map(|it| it as _));
-        self.tip = machine.tick(machine.program.root, tip, ctx);
-        if !is_running(self.tip) {
-            self.event = None;
+        self.tip = self.machine(observer.map(|it| it as _)).tick_root(tip, ctx);
+        if is_running(self.tip) {
+            return Status::Running;
         }
+        self.event = None;
         status_of(self.tip)
     }
 

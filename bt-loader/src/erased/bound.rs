@@ -143,9 +143,14 @@ impl<T: FileNode> Bound<T> {
     #[inline]
     pub(super) fn lend_again(&self, ports: &mut T::Ports, variables: &mut [Stored]) {
         if self.copies() {
-            self.take_back(ports, variables);
-            self.lend(ports, variables);
+            self.recopy(ports, variables);
         }
+    }
+
+    #[inline(never)]
+    fn recopy(&self, ports: &mut T::Ports, variables: &mut [Stored]) {
+        self.take_back(ports, variables);
+        self.lend(ports, variables);
     }
 
     /// Makes a call with the variables in the ports.

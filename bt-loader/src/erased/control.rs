@@ -65,7 +65,7 @@ impl<C: ?Sized + 'static, T: AsControl<C>> Site<C> for Control<T> {
 
 /// The node is out of its slot meanwhile, as its children need the machine.
 #[inline(always)]
-#[expect(clippy::inline_always, reason = "a call of its own adds a fifth to the cost of a small control")]
+#[expect(clippy::inline_always, reason = "the node would be copied through another call on every tick")]
 fn tick<C: ?Sized + 'static, T: AsControl<C>>(
     mut live: Live<T>,
     bound: &Bound<T>,

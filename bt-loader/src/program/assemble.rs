@@ -2,13 +2,13 @@
 
 use bt_runtime::Status::{self, Failure, Success};
 
-use super::{Exits, Instruction, Program, Target, Timers, rescan};
+use super::{Exits, Instruction, Program, Resume, Target, Timers, rescan};
 use crate::erased::{Placement, Site};
 use crate::plan::{Op, Plan, Work};
 use crate::run::{FAILED, IDLE, Machine, SUCCEEDED};
 
 pub(crate) fn assemble<C: ?Sized>(plan: &Plan<C>, timers: Option<&Timers<C>>, observed: bool) -> Program<C> {
-    let never_suspended = |_| Box::new(|_: &mut Machine<'_, C>, _: &mut C| Target::stop(FAILED)) as _;
+    let never_suspended = |_| Resume { gate: None, instruction: Box::new(|_, _| Target::stop(FAILED)) };
     let program = Program {
         entries: vec![Target::stop(FAILED); plan.steps.len()],
         resumes: plan.ops().map(never_suspended).collect(),
@@ -16,7 +16,8 @@ pub(crate) fn assemble<C: ?Sized>(plan: &Plan<C>, timers: Option<&Timers<C>>, ob
     };
     let mut assembler = Assembler { plan, timers, observed, watcher: None, program };
     assembler.program.root = assembler.segment(0);
-    rescan::before_resumes(plan, assembler.program)
+    rescan::add_gates(plan, &mut assembler.program);
+    assembler.program
 }
 
 /// A method for a kind of node takes the node's exits, and gives its entry.
@@ -56,7 +57,7 @@ impl<C: ?Sized> Assembler<'_, C> {
         op: &Op,
         instruction: impl Fn(&mut Machine<'_, C>, &mut C) -> Target + Send + Sync + 'static,
     ) {
-        self.program.resumes[op.id as usize] = Box::new(instruction);
+        self.program.resumes[op.id as usize].instruction = Box::new(instruction);
     }
 
     /// A segment that is run by a call of [`Machine::tick`].
@@ -101,7 +102,7 @@ impl<C: ?Sized> Assembler<'_, C> {
         entries
     }
 
-    /// Only the success and the failure of `onward` count: a running node stops its segment.
+    /// Only the success and the failure of `onward` count: a running node becomes its segment's tip.
     pub(super) fn node(&mut self, id: u32, onward: Exits) -> Target {
         let (op, work) = &self.plan.steps[id as usize];
         let running = match self.watcher {
@@ -168,7 +169,8 @@ impl<C: ?Sized> Assembler<'_, C> {
         let announces = self.observed || matches!(self.plan.work(op.parent), Work::ReactiveChoose(_));
         let (id, slot, word) = (op.id, op.slot as usize, op.word as usize);
         let placement = Placement { id, slot, word, exits, children, announces };
-        self.program.resumes[id as usize] = site.resume(Placement { exits: self.resumed(exits), ..placement.clone() });
+        self.program.resumes[id as usize].instruction =
+            site.resume(Placement { exits: self.resumed(exits), ..placement.clone() });
         self.push_boxed(site.start(placement))
     }
 

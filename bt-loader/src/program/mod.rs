@@ -17,6 +17,7 @@ mod timers;
 use bt_runtime::Status;
 
 pub(crate) use assemble::assemble;
+pub(crate) use rescan::Gate;
 pub(crate) use timers::Timers;
 
 use crate::run::{FAILED, Machine, Tip};
@@ -29,8 +30,14 @@ pub(crate) struct Program<C: ?Sized + 'static> {
     pub(crate) root: Target,
     /// By node: where it starts.
     pub(crate) entries: Vec<Target>,
-    /// By node: the first thing that a tick does in a segment that is suspended there.
-    pub(crate) resumes: Vec<Instruction<C>>,
+    /// By node: what a tick does in a segment that is suspended there.
+    pub(crate) resumes: Vec<Resume<C>>,
+}
+
+pub(crate) struct Resume<C: ?Sized + 'static> {
+    /// The innermost gate above the node. Its lists are rescanned before the instruction runs.
+    pub(crate) gate: Option<Gate>,
+    pub(crate) instruction: Instruction<C>,
 }
 
 impl<C: ?Sized> Default for Program<C> {

@@ -1,43 +1,58 @@
 //! A reactive list tries its earlier children again before the one that is running resumes.
 
+use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::{Instruction, Program, Target};
+use super::{Program, Resume, Target};
 use crate::plan::Plan;
 use crate::run::{IDLE, Machine, Tip};
 
 /// A child of a reactive list, but not the first.
 #[derive(Clone)]
-struct Gate {
-    id: u32,
+pub(crate) struct Gate {
+    id: NonZero<u32>,
     entry: Target,
     /// The entry of the list's first child.
     first: Target,
     outer: Option<Arc<Gate>>,
 }
 
-/// Puts the rescan of each reactive list above a node before its resumption.
-pub(super) fn before_resumes<C: ?Sized>(plan: &Plan<C>, program: Program<C>) -> Program<C> {
-    let Program { code, root, entries, resumes } = program;
-    let mut gates: Vec<Option<Arc<Gate>>> = vec![None; entries.len()];
-    for op in plan.ops().filter(|op| op.id != 0 && op.gate == op.id) {
-        let (entry, first) = (entries[op.id as usize], entries[op.parent as usize + 1]);
-        let outer = gates[op.outer_gate as usize].clone();
-        gates[op.id as usize] = Some(Arc::new(Gate { id: op.id, entry, first, outer }));
+pub(super) fn add_gates<C: ?Sized>(plan: &Plan<C>, program: &mut Program<C>) {
+    let Program { entries, resumes, .. } = program;
+    for op in plan.ops().filter(|op| op.gate != 0) {
+        let outer = resumes[op.outer_gate as usize].gate.clone();
+        resumes[op.id as usize].gate = if let Some(id) = NonZero::new(op.id).filter(|_| op.gate == op.id) {
+            let (entry, first) = (entries[op.id as usize], entries[op.parent as usize + 1]);
+            Some(Gate { id, entry, first, outer: outer.map(Arc::new) })
+        } else {
+            outer
+        };
     }
-    let resumes = resumes.into_iter().zip(plan.ops()).map(|(resume, op)| match &gates[op.gate as usize] {
-        Some(gate) if plan.work(op.id).suspends() => gated(Gate::clone(gate), op.id, resume),
-        _ => resume,
-    });
-    Program { code, root, entries, resumes: resumes.collect() }
 }
 
-fn gated<C: ?Sized>(gate: Gate, tip: Tip, resume: Instruction<C>) -> Instruction<C> {
-    Box::new(move |machine, ctx| match gate.rescan(tip, machine, ctx) {
-        ControlFlow::Continue(()) => resume(machine, ctx),
-        ControlFlow::Break(next) => next,
-    })
+impl<C: ?Sized> Resume<C> {
+    /// For the root's segment, which is where most gates are.
+    #[inline]
+    pub(crate) fn run_in_line(&self, tip: Tip, machine: &mut Machine<'_, C>, ctx: &mut C) -> Target {
+        if let Some(gate) = &self.gate
+            && let ControlFlow::Break(next) = gate.rescan(tip, machine, ctx)
+        {
+            return next;
+        }
+        (self.instruction)(machine, ctx)
+    }
+
+    /// The same in less code.
+    #[inline]
+    pub(crate) fn run(&self, tip: Tip, machine: &mut Machine<'_, C>, ctx: &mut C) -> Target {
+        if self.gate.is_some() { self.run_apart(tip, machine, ctx) } else { (self.instruction)(machine, ctx) }
+    }
+
+    #[inline(never)]
+    fn run_apart(&self, tip: Tip, machine: &mut Machine<'_, C>, ctx: &mut C) -> Target {
+        self.run_in_line(tip, machine, ctx)
+    }
 }
 
 impl Gate {
@@ -47,7 +62,7 @@ impl Gate {
         if let Some(outer) = &self.outer {
             outer.rescan_apart(tip, machine, ctx)?;
         }
-        (machine.displaced, machine.displaced_top) = (tip, self.id);
+        (machine.displaced, machine.displaced_top) = (tip, self.id.get());
         // The earlier children's code all comes after this one's entry, and no other code that
         // they jump to does.
         let (code, mut at) = (&machine.program.code[..], self.first);

@@ -67,8 +67,20 @@ impl<C: ?Sized> Machine<'_, C> {
     /// Ticks a segment: from `tip` if it is running, else from `entry`.
     #[inline]
     pub(crate) fn tick(&mut self, entry: Target, tip: Tip, ctx: &mut C) -> Tip {
+        let at = self.enter(entry, tip, ctx);
+        self.follow(at, ctx)
+    }
+
+    #[inline]
+    pub(crate) fn tick_root(&mut self, tip: Tip, ctx: &mut C) -> Tip {
+        let Program { root, resumes, .. } = self.program;
+        let at = resumes.get(tip as usize).map_or(*root, |resume| resume.run_in_line(tip, self, ctx));
+        self.follow(at, ctx)
+    }
+
+    #[inline]
+    fn follow(&mut self, mut at: Target, ctx: &mut C) -> Tip {
         let program = self.program;
-        let mut at = self.enter(entry, tip, ctx);
         while let Some(instruction) = program.code.get(at.index()) {
             at = instruction(self, ctx);
         }
@@ -78,7 +90,7 @@ impl<C: ?Sized> Machine<'_, C> {
     /// Resumes `tip` if it is running, and says where to go on.
     #[inline]
     pub(crate) fn enter(&mut self, entry: Target, tip: Tip, ctx: &mut C) -> Target {
-        self.program.resumes.get(tip as usize).map_or(entry, |resume| resume(self, ctx))
+        self.program.resumes.get(tip as usize).map_or(entry, |resume| resume.run(tip, self, ctx))
     }
 
     #[inline]
