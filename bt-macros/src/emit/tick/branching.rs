@@ -3,6 +3,8 @@
 //! An exclusive leaf inside one may displace a leaf of a machine further out. Each level wraps the
 //! `__outer` closure that it was given, to halt its own machine too.
 
+use std::ops::Range;
+
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
@@ -15,8 +17,7 @@ use crate::emit::{Emitter, inline, number};
 use crate::layout::Row;
 use crate::syntax::Kind;
 
-/// How many nodes a `parallel` may hold and still be treated as small.
-const SMALL_PARALLEL: usize = 8;
+const FEW_NODES: usize = 8;
 
 impl Body<'_> {
     /// A `parallel` or a `custom`.
@@ -111,10 +112,12 @@ impl Emitter<'_> {
     }
 
     fn is_small_parallel(&self, row: &Row) -> bool {
-        let inside = &self.rows[row.id + 1..row.end];
-        !matches!(row.node.kind, Kind::Custom(_))
-            && inside.len() <= SMALL_PARALLEL
-            && !inside.iter().any(Row::has_branches)
+        !matches!(row.node.kind, Kind::Custom(_)) && self.is_small(row.id + 1..row.end)
+    }
+
+    /// Whether these rows are few enough to copy, and hold no machines, whose copies would multiply.
+    pub(super) fn is_small(&self, rows: Range<usize>) -> bool {
+        rows.len() <= FEW_NODES && !self.rows[rows].iter().any(Row::has_branches)
     }
 
     pub(super) fn tick_branch(&self, child: &Row, machine: &TokenStream) -> TokenStream {

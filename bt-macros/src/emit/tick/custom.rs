@@ -64,7 +64,10 @@ impl Emitter<'_> {
         };
         let halt = self.halt_running_branches(row);
         quote! {
-            let mut __control: #ty = match __memory.#field.take() { __bt::Some(__control) => __control, __bt::None => #build };
+            let mut __control: #ty = match __memory.#field.take() {
+                __bt::Some(__control) => __control,
+                __bt::None => { __bt::unlikely(); #build }
+            };
             #tick
             if __status != __bt::Running { #halt }
             if __status == __bt::Running || #control::KEEP { __memory.#field = __bt::Some(__control); }

@@ -28,7 +28,7 @@ use quote::{format_ident, quote, quote_spanned};
 
 use super::names::function;
 use super::signatures::Signatures;
-use super::{Emitter, at, number};
+use super::{Emitter, at, inline, number};
 use crate::layout::{Row, Step};
 use crate::syntax::{Kind, needs_clock, needs_random};
 use flow::{Flow, Label};
@@ -130,9 +130,13 @@ impl Emitter<'_> {
         let (ty, ctx, code) = (self.machine_type(machine), &self.names.context, body.flow.finish());
         let head = self.probed_fn(name, &quote!(__m: &mut #ty, #stores, #world, #outer), &quote!(__bt::Exit));
 
-        // A control often ticks in a loop, out of which the optimiser would hoist every start's work.
-        let inline =
-            if under_control && !root.children.is_empty() { quote!(#[inline(never)]) } else { quote!(#[inline]) };
+        // A control often ticks in a loop, out of which the optimiser would hoist the work of every
+        // start. That costs less than a call only where there are few.
+        let inline = if under_control && !self.is_small(root.id..root.end) {
+            quote!(#[inline(never)])
+        } else {
+            inline(under_control)
+        };
         functions.code.extend(quote!(#inline #head { let _ = #ctx; #code }));
     }
 

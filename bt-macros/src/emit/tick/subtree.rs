@@ -34,13 +34,14 @@ impl Body<'_> {
         let (name, arguments, id, tag) =
             (function("subtree", row.id), &emitter.signatures.arguments, number(row.id), number(row.tags.start));
         let (suspend, running) = (self.suspend(row, None), self.running());
-        let run_code = self.branch_on(&quote!(__status), &quote!(if __resumed { #running } #suspend), exits);
+        let (success, failure) = (self.flow.goto(exits.success), self.flow.goto(exits.failure));
         let code = quote! {
             let __resumed = __m.__tag() == #tag;
             let __status = Self::#name(__m, #arguments, __outer);
-            __probe.result(#id, __status);
-            if __resumed && __status != __bt::Running { __m.__clear(); }
-            #run_code
+            if let __bt::Running = __probe.result(#id, __status) { if __resumed { #running } #suspend }
+            if __resumed { __m.__clear(); }
+            if let __bt::Success = __status { #success }
+            #failure
         };
         self.flow.block(run, code);
         self.resume_at(row.tags.clone(), run);
