@@ -43,7 +43,7 @@ impl Errors {
         let mut diagnostics = report.diagnostics;
         // A subtree that is used twice has each of its faults found twice.
         let mut seen = HashSet::new();
-        diagnostics.retain(|Diagnostic { severity, span, message }| {
+        diagnostics.retain(|Diagnostic { severity, span, message, .. }| {
             (*severity == Severity::Error) == failed
                 && seen.insert((std::sync::Arc::as_ptr(&span.source), span.bytes.start, message.clone()))
         });
@@ -88,11 +88,8 @@ impl std::error::Error for Errors {}
 /// A diagnostic with its file, line and column, its source line and a caret.
 #[must_use]
 pub fn render(diagnostic: &Diagnostic) -> String {
-    let Diagnostic { severity, span, message } = diagnostic;
-    let level = match severity {
-        Severity::Error => Level::ERROR,
-        Severity::Warning => Level::WARNING,
-    };
+    let Diagnostic { severity, span, message, .. } = diagnostic;
+    let level = if *severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let title = Group::with_title(level.primary_title(message.as_str()));
     let place = span.to_string();
     let text = &span.source.text;

@@ -1,5 +1,6 @@
 /// Whether a [`Diagnostic`] stops the tree from being used.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Severity {
     /// It does.
     Error,
@@ -9,6 +10,7 @@ pub enum Severity {
 
 /// One thing that is wrong, and where.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Diagnostic<Span> {
     /// How bad it is.
     pub severity: Severity,

@@ -110,6 +110,8 @@ fn what_a_format_cannot_say_is_refused() {
     }
     let twice = xml("<Swap left='{v}' right='{v}'/>").unwrap().to_rust(None, None, Nodes::StandIns);
     assert!(twice.unwrap_err().to_string().contains("cannot lend twice"));
+    let null = yaml("{type: each, nodes: [{type: go, by: null}, {type: go, by: '{v}'}]}").unwrap();
+    assert!(null.to_rust(None, None, Nodes::InScope).unwrap_err().to_string().contains("not known to take `null`"));
 }
 
 #[test]

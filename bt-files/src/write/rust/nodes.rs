@@ -7,7 +7,7 @@ use bt_model::{EventArm, Number};
 use super::code::{Code, bare, literal};
 use super::plan::{Key, Names, Place, Plan};
 use crate::model::text::{join, threshold};
-use crate::{Access, Expr, Files, Kind, Node, Report, UserNode, Value, fold};
+use crate::{Access, Expr, Files, Kind, Node, Report, Type, UserNode, Value, fold};
 
 pub(super) struct Printer<'a> {
     code: Code<'a>,
@@ -234,6 +234,13 @@ impl<'a> Printer<'a> {
             (_, Some((name, place))) => {
                 self.declare(&own, place, None);
                 copies.push(format!("action({own} = {name}.clone())"));
+            }
+            (Some(Expr::Constant(Value::Null, span)), None) if !matches!(key.place.ty, Type::Optional(_)) => {
+                let message = format!(
+                    "the port `{}` is not known to take `null`: give it an optional type in a catalogue",
+                    key.place.name
+                );
+                self.report.error(span.clone(), message);
             }
             (Some(Expr::Constant(value, _)), None) => self.declare(&own, &key.place, Some(value)),
             _ => self.declare(&own, &key.place, key.place.default.as_ref()),
