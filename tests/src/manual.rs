@@ -13,6 +13,7 @@ pages! {
     integration: "docs/integration.md",
     language: "docs/language.md",
     other_libraries: "docs/other-libraries.md",
+    performance: "docs/performance.md",
     saving: "docs/saving.md",
     tree_files: "docs/tree-files.md",
     tutorial: "docs/tutorial.md",
