@@ -45,6 +45,8 @@ run_tree 'bt-runtime = "0.1"' 'bt-loader = "0.1"' 'bt-tools = "0.1"'
 (cd "$scratch" && cargo install -q --debug --path bt-cli --root installed && installed/bin/bt --help >/dev/null)
 rm -r "$scratch/.cargo"
 
-git init -q --bare "$scratch/repository"
-git -C "$scratch/repository" fetch -q --update-shallow "$root" HEAD:refs/heads/main
-run_tree "bt-runtime = { git = 'file://$scratch/repository', branch = 'main' }"
+git init -q --bare --initial-branch main "$scratch/repository"
+snapshot=(git --git-dir "$scratch/repository" --work-tree "$root" -c user.name=ci -c user.email=ci@localhost)
+"${snapshot[@]}" add --all
+"${snapshot[@]}" commit -q --message Snapshot
+run_tree "bt-runtime = { git = 'file://$scratch/repository' }"
