@@ -54,6 +54,8 @@ pub(crate) struct Declaration {
     pub(crate) event_type: Option<TokenStream>,
     #[cfg_attr(not(feature = "files"), expect(dead_code))]
     pub(crate) file: Option<FileRoot>,
+    /// Stands for the nodes in the fingerprint, once a file has been read.
+    pub(crate) file_fingerprint: Option<u64>,
     /// The braces as they were written, for editors.
     pub(crate) body: Option<proc_macro2::Group>,
     pub(crate) tree: bt_model::Tree<Rust>,
@@ -89,7 +91,7 @@ pub(crate) enum Reach {
     Types,
     /// A `cfg`, or a lint level.
     Everything,
-    /// An `expect`, which would go unmet on items that hold none of the user's code.
+    /// The block that holds the code. An `expect` would go unmet on the other items.
     Code,
     /// `meta` is the path of a derive that the macro implements itself.
     Serialize,

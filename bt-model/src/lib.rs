@@ -7,6 +7,7 @@
 
 mod check;
 mod duration;
+mod hash;
 mod node;
 mod reach;
 mod report;
@@ -15,6 +16,7 @@ mod tree;
 
 pub use check::{MAX_DEPTH, MAX_NODES, check};
 pub use duration::{DurationError, parse_duration};
+pub use hash::Fnv;
 pub use node::{Arity, Goal, Kind, Name, Node, Number, Order, Passes, Status, Threshold};
 pub use report::{Diagnostic, Report, Severity};
 pub use suggest::{nearest, our_word_for};

@@ -2,6 +2,7 @@
 
 mod against;
 pub(crate) mod demands;
+mod fingerprint;
 mod infer;
 mod inline;
 mod typecheck;

@@ -1,7 +1,7 @@
 //! Turns a file's tree into a [`Plan`], and checks it against the catalogue on the way.
 
 mod expression;
-mod fingerprint;
+
 mod layout;
 mod user;
 mod variables;
@@ -49,7 +49,7 @@ pub(crate) fn plan<C: ?Sized>(
             arms: Vec::new(),
             events: entries.events.clone(),
             random: entries.random.unwrap_or(|_| 0),
-            fingerprint: fingerprint::of(&resolved.tree.root),
+            fingerprint: resolved.fingerprint(),
             files: document.files.clone(),
             warnings: warnings.map(bt_files::render).collect(),
         },

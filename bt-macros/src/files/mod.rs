@@ -48,6 +48,7 @@ pub(crate) fn lower(runtime: &TokenStream, declaration: &mut Declaration) -> Opt
             };
             lowering.declare_variables(&mut declaration.tree.variables);
             declaration.tree.root = lowering.root();
+            declaration.file_fingerprint = Some(resolved.fingerprint());
             files
         }
         Err(errors) => {

@@ -120,7 +120,7 @@ impl<'a> Lowering<'a> {
         Some(EventArm { pattern, priority: self.amount(&arm.priority)? })
     }
 
-    /// What the current arm calls its event. Saves hash it.
+    /// What the current arm calls its event.
     fn event_binding(&self) -> Option<Ident> {
         Some(format_ident!("__on_{}", bt_files::field_name(&self.event?.text).trim_matches('_')))
     }

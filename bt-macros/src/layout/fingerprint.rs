@@ -3,10 +3,11 @@
 //! Saves hold them, so what goes in and how it is mixed can never change. Numbers, commas and the
 //! context's name are left out: tuning and formatting must not invalidate a save.
 
+use bt_model::Fnv;
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 
-use crate::syntax::{Declaration, Kind, Node};
-use crate::tokens::{flatten, is_punct, plain};
+use crate::syntax::{Declaration, Kind, Node, Pattern};
+use crate::tokens::{flatten, is_operator, is_punct, plain};
 
 pub(crate) struct Fingerprints {
     /// Of the nodes and the variables.
@@ -19,14 +20,19 @@ pub(crate) struct Fingerprints {
 impl Fingerprints {
     pub(super) fn of(declaration: &Declaration) -> Self {
         let context = declaration.context.as_ref().map(|context| &context.name);
-        let mut hash = Fnv { state: 0xCBF2_9CE4_8422_2325, context };
+        let mut hasher = Hasher { hash: Fnv::default(), context };
         for variable in &declaration.tree.variables {
-            hash.word(&plain(&variable.name));
-            hash.tokens(&variable.ty, Numbers::Count);
+            hasher.name(&variable.name);
+            hasher.tokens(&variable.ty, Numbers::Count);
         }
-        let variables = hash.state;
-        declaration.tree.root.walk().for_each(|node| hash.node(node));
-        Self { shape: hash.state, variables }
+        let variables = hasher.hash.finish();
+        declaration.event_type.iter().for_each(|ty| hasher.tokens(ty, Numbers::Count));
+        match declaration.file_fingerprint {
+            // The code of a file's nodes is generated, and changes as the file is tuned.
+            Some(fingerprint) => hasher.hash.word(&fingerprint.to_string()),
+            None => declaration.tree.root.walk().for_each(|node| hasher.node(node)),
+        }
+        Self { shape: hasher.hash.finish(), variables }
     }
 }
 
@@ -36,79 +42,108 @@ enum Numbers {
     AreTuning,
 }
 
-/// FNV-1a, over words that each end in a byte that UTF-8 never holds.
-struct Fnv<'a> {
-    state: u64,
+struct Hasher<'a> {
+    hash: Fnv,
     context: Option<&'a Ident>,
 }
 
-impl Fnv<'_> {
-    fn word(&mut self, word: &str) {
-        for byte in word.bytes().chain([0xFF]) {
-            self.state = (self.state ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);
-        }
+impl Hasher<'_> {
+    fn name(&mut self, name: &Ident) {
+        self.hash.word(&plain(name));
+    }
+
+    fn code(&mut self, tokens: &TokenStream) {
+        self.tokens(tokens, Numbers::AreTuning);
+    }
+
+    fn pattern(&mut self, Pattern { tokens, guard, .. }: &Pattern) {
+        self.code(tokens);
+        self.code(guard.as_ref().map_or(&TokenStream::new(), |guard| &guard.tokens));
     }
 
     fn node(&mut self, node: &Node) {
-        self.word(node.kind.keyword());
-        self.word(&node.children.len().to_string());
-        self.word(node.name.as_ref().map_or("", |name| &name.text));
-        let code: Vec<&TokenStream> = match &node.kind {
-            // The code of a file's nodes is generated, and changes as the file is tuned.
-            Kind::Leaf(value) | Kind::Custom(value) if value.wired => {
-                return self.word(&value.label);
-            }
-            Kind::Condition(_) | Kind::WaitUntil(_) | Kind::Action(_) | Kind::Finally(_) | Kind::If { .. }
-                if node.span.in_file.is_some() =>
-            {
-                return;
-            }
+        self.hash.node(node);
+        match &node.kind {
             Kind::Leaf(value) | Kind::Custom(value) => {
                 self.tokens(&value.ty, Numbers::Count);
-                vec![&value.expr.tokens]
+                self.code(&value.expr.tokens);
+                value.ports.iter().for_each(|port| self.name(&port.variable));
             }
-            Kind::Condition(expr) | Kind::WaitUntil(expr) => vec![&expr.tokens],
-            Kind::Action(effect) | Kind::Finally(effect) => vec![&effect.expr.tokens],
+            Kind::Condition(expr) | Kind::WaitUntil(expr) => self.code(&expr.tokens),
+            Kind::Action(effect) | Kind::Finally(effect) => self.code(&effect.expr.tokens),
             Kind::Subtree(subtree) => {
-                self.word(&subtree.label);
-                subtree.inputs.iter().map(|(_, expr)| &expr.tokens).collect()
+                self.hash.word(&subtree.label);
+                for (variable, value) in &subtree.inputs {
+                    self.name(variable);
+                    self.code(&value.tokens);
+                }
+                for (theirs, ours) in &subtree.outputs {
+                    self.name(theirs);
+                    self.name(ours);
+                }
             }
-            Kind::If { conditions, .. } => conditions.iter().map(|condition| &condition.tokens).collect(),
+            Kind::If { conditions, .. } => conditions.iter().for_each(|condition| self.code(&condition.tokens)),
             Kind::Match { value, patterns, .. } => {
-                std::iter::once(&value.tokens).chain(patterns.iter().map(|pattern| &pattern.tokens)).collect()
+                self.code(&value.tokens);
+                for pattern in patterns {
+                    self.pattern(pattern);
+                }
             }
-            Kind::Events(arms) => arms.iter().map(|arm| &arm.pattern.tokens).collect(),
-            Kind::Passes(_, count) => {
-                self.word(if count.is_some() { "counted" } else { "endless" });
-                Vec::new()
-            }
-            _ => Vec::new(),
-        };
-        for tokens in code {
-            self.tokens(tokens, Numbers::AreTuning);
+            Kind::Events(arms) => arms.iter().for_each(|arm| self.pattern(&arm.pattern)),
+            _ => {}
         }
     }
 
     fn tokens(&mut self, tokens: &TokenStream, numbers: Numbers) {
-        let is_number = |token: Option<&TokenTree>| {
+        let (depths, tokens) = visible(tokens);
+        let is_number = |index: usize| {
             numbers == Numbers::AreTuning
-                && matches!(token, Some(TokenTree::Literal(literal)) if literal.to_string().starts_with(|c: char| c == '-' || c.is_ascii_digit()))
+                && !is_member(&tokens, index)
+                && matches!(tokens.get(index), Some(TokenTree::Literal(literal)) if literal.to_string().starts_with(|c: char| c == '-' || c.is_ascii_digit()))
         };
-        let is_visible =
-            |token: &TokenTree| !matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::None);
-        let tokens: Vec<TokenTree> = flatten(tokens).map(|(_, token)| token).filter(is_visible).collect();
         for (index, token) in tokens.iter().enumerate() {
-            let is_sign = is_punct(Some(token), '-') && is_number(tokens.get(index + 1));
-            match token {
-                _ if is_sign || is_punct(Some(token), ',') => {}
-                _ if is_number(Some(token)) => self.word("0"),
-                TokenTree::Group(_) => self.word("("),
-                TokenTree::Ident(name) if Some(name) == self.context && !is_punct(tokens[..index].last(), '.') => {
-                    self.word("$")
-                }
-                _ => self.word(&token.to_string()),
+            let is_sign = is_punct(Some(token), '-') && is_number(index + 1);
+            if is_sign || is_punct(Some(token), ',') {
+                continue;
             }
+            // With its depth, each token also says where the brackets before it closed.
+            self.hash.word(&depths[index].to_string());
+            let is_label = is_punct(tokens.get(index + 1), ':') && !is_operator(&tokens[index + 1..], [':', ':']);
+            let word = match (token, self.context) {
+                _ if is_number(index) => "#".to_owned(),
+                (TokenTree::Group(_), _) => "(".to_owned(),
+                (TokenTree::Ident(name), Some(context))
+                    if name == context && !is_label && !is_member(&tokens, index) =>
+                {
+                    "$".to_owned()
+                }
+                (TokenTree::Literal(text), Some(context)) => {
+                    text.to_string().replace(&format!("{{{context}}}"), "{$}").replace(&format!("{{{context}:"), "{$:")
+                }
+                _ => token.to_string(),
+            };
+            self.hash.word(&word);
         }
-        self.word("");
+        self.hash.word("");
     }
+}
+
+/// Every token with its depth in brackets, leaving out the groups that `macro_rules!` adds.
+fn visible(tokens: &TokenStream) -> (Vec<usize>, Vec<TokenTree>) {
+    // For each open group, the depth inside it.
+    let mut depths = vec![0];
+    let visit = |(level, token): (usize, TokenTree)| {
+        depths.truncate(level + 1);
+        let depth = depths[level];
+        let is_invisible = matches!(&token, TokenTree::Group(group) if group.delimiter() == Delimiter::None);
+        depths.push(depth + usize::from(!is_invisible));
+        (!is_invisible).then_some((depth, token))
+    };
+    flatten(tokens).filter_map(visit).unzip()
+}
+
+/// Whether the token at `index` follows a `.` that is no part of a `..`.
+fn is_member(tokens: &[TokenTree], index: usize) -> bool {
+    let is_dot = |back: usize| is_punct(index.checked_sub(back).and_then(|index| tokens.get(index)), '.');
+    is_dot(1) && !is_dot(2)
 }

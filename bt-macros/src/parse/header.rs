@@ -47,7 +47,18 @@ impl Parser<'_> {
             // Every use of the context would fail too.
             (tree.root.kind, event_type, file) = (Kind::Invalid, None, None);
         }
-        Some(Declaration { attributes, visibility, name, generics, context, event_type, file, body, tree })
+        Some(Declaration {
+            attributes,
+            visibility,
+            name,
+            generics,
+            context,
+            event_type,
+            file,
+            file_fingerprint: None,
+            body,
+            tree,
+        })
     }
 
     fn context(&mut self, group: &Group) -> Context {

@@ -1,7 +1,7 @@
 //! Which edits to a tree make its saves unreadable, and which do not.
 
-use bt_runtime::behavior_tree;
 use bt_runtime::inspect::Describe;
+use bt_runtime::{Action, Status, behavior_tree};
 
 use crate::stage::{Do, Stage};
 
@@ -81,7 +81,7 @@ fn a_count_that_was_tuned_down_bounds_a_saved_counter() {
     Stage::new("a:F").expect(&mut tree, &["R +a a"]);
     let mut tree: original::Main = postcard::from_bytes(&postcard::to_allocvec(&tree).unwrap()).unwrap();
     let mut stage = Stage::new("a:F");
-    assert!((0..3).any(|_| tree.tick(&mut stage) == bt_runtime::Status::Failure));
+    assert!((0..3).any(|_| tree.tick(&mut stage) == Status::Failure));
 }
 
 #[test]
@@ -100,4 +100,58 @@ fn every_edit_of_the_shape_is_refused() {
 #[test]
 fn the_same_nodes_nested_differently_have_another_fingerprint() {
     assert_ne!(nested_early::Main::DESCRIPTION.fingerprint(), nested_late::Main::DESCRIPTION.fingerprint());
+}
+
+/// The fingerprint of a tree with this header and body.
+macro_rules! fingerprint {
+    ($($tree:tt)*) => {{
+        behavior_tree! { struct Subject $($tree)* }
+        Subject::DESCRIPTION.fingerprint()
+    }};
+}
+
+#[expect(dead_code, reason = "no tree here is ticked")]
+struct Any {
+    n: u8,
+}
+
+impl<C> Action<C> for Any {
+    fn tick(&mut self, _: &mut C) -> Status {
+        Status::Running
+    }
+}
+
+behavior_tree! { struct Pair { let a: u8; let b: u8; running } }
+
+#[test]
+fn every_word_of_a_nodes_code_counts() {
+    let mut all = vec![
+        fingerprint!({ let a: u8; let b: u8; Any { n: 0 } with (&a) }),
+        fingerprint!({ let a: u8; let b: u8; Any { n: 0 } with (&b) }),
+        fingerprint!({ subtree(Pair { a: 1 }) }),
+        fingerprint!({ subtree(Pair { b: 1 }) }),
+        fingerprint!({ let x: u8; subtree(Pair { a => x }) }),
+        fingerprint!({ let x: u8; subtree(Pair { b => x }) }),
+        fingerprint!((n: &mut u8) { match *n { x if x > 2 => running, _ => failure } }),
+        fingerprint!((n: &mut u8) { match *n { x if x < 2 => running, _ => failure } }),
+        fingerprint!({ on u8 { x if *x > 2 => running } }),
+        fingerprint!({ on u8 { x if *x < 2 => running } }),
+        fingerprint!({ on i8 { x if *x < 2 => running } }),
+        fingerprint!((n: &mut (bool, bool)) { condition(n.0) }),
+        fingerprint!((n: &mut (bool, bool)) { condition(n.1) }),
+        fingerprint!((n: &mut i8) { condition(2 * (*n + 3) + 4 > 0) }),
+        fingerprint!((n: &mut i8) { condition(2 * (*n + 3 + 4) > 0) }),
+    ];
+    let count = all.len();
+    all.sort_unstable();
+    all.dedup();
+    assert_eq!(all.len(), count);
+}
+
+#[test]
+fn the_contexts_name_does_not_count() {
+    assert_eq!(
+        fingerprint!((n: &mut u8) { each { action(println!("{n} {n:?} {:?}", 0..n.pow(2))), Any { n: *n } } }),
+        fingerprint!((m: &mut u8) { each { action(println!("{m} {m:?} {:?}", 5..m.pow(3))), Any { n: *m } } }),
+    );
 }

@@ -52,7 +52,7 @@ fn a_save_is_plain_data_for_formats_that_do_not_describe_themselves() {
 #[test]
 fn a_compiled_files_fingerprint_never_changes() {
     behavior_tree! { struct Saved(world: &mut World) { file("trees/saved.yml") on Event } }
-    assert_eq!(<Saved as bt_runtime::inspect::Describe>::DESCRIPTION.fingerprint(), 0xD82C_3FD3_6C67_9B38);
+    assert_eq!(<Saved as bt_runtime::inspect::Describe>::DESCRIPTION.fingerprint(), 0x060B_FA5B_7C57_A05B);
 }
 
 #[test]
@@ -134,4 +134,19 @@ fn a_running_node_without_serde_is_named() {
         error.starts_with("the node `Plain` at a.yml:1: ") && error.ends_with("`Serialize` and `Deserialize`"),
         "{error}"
     );
+}
+
+#[test]
+fn a_save_does_not_load_after_two_guarded_branches_change_places() {
+    let tree = |first: &str, second: &str| {
+        let branch = |test: &str| format!("{{type: reactive_if, test: {test}, node: {{type: running}}}}");
+        blueprint(&format!(
+            "{{variables: {{a: 1, b: 1}}, type: selector, nodes: [{}, {}]}}",
+            branch(first),
+            branch(second)
+        ))
+    };
+    let save = tree("a > 0", "b > 0").spawn().save().unwrap();
+    assert!(tree("a > 5", "b > 7").resume(&save).is_ok());
+    assert_eq!(tree("b > 0", "a > 0").resume(&save).unwrap_err(), SaveError::Edited);
 }

@@ -1,0 +1,78 @@
+//! The hash by which a save knows a file's tree, compiled or loaded. Saves hold it, so what goes in
+//! and how it is mixed can never change.
+
+use bt_model::Fnv;
+
+use super::Resolved;
+use crate::model::text::{COMPARISONS, OPERATIONS, word_for};
+use crate::{Effect, Expr, Kind, Node, fold};
+
+impl Resolved {
+    /// Covers kinds, nesting, names, node types, events, and what is done with which variable. It
+    /// leaves out what a designer tunes: constants, messages, counts, durations, weights and
+    /// thresholds.
+    #[must_use]
+    pub fn fingerprint(&self) -> u64 {
+        let mut hash = Fnv::default();
+        for node in self.tree.root.walk() {
+            hash.node(node);
+            arguments(node, &mut hash);
+        }
+        hash.finish()
+    }
+}
+
+fn arguments(node: &Node, hash: &mut Fnv) {
+    match &node.kind {
+        Kind::Leaf(user) | Kind::Custom(user) => {
+            hash.word(&fold(&user.ty.text));
+            let bound = user.settings.iter().filter(|setting| !matches!(setting.value, Expr::Constant(..)));
+            let mut bound: Vec<_> = bound.map(|setting| (fold(&setting.key.text), &setting.value)).collect();
+            bound.sort_by(|a, b| a.0.cmp(&b.0));
+            for (key, value) in bound {
+                hash.word(&key);
+                expression(value, hash);
+            }
+        }
+        Kind::Condition(test) | Kind::WaitUntil(test) => expression(test, hash),
+        Kind::If { conditions, .. } => conditions.iter().for_each(|test| expression(test, hash)),
+        Kind::Action(change) | Kind::Finally(change) => effect(change, hash),
+        Kind::Events(arms) => {
+            arms.iter().filter_map(|arm| arm.pattern.event_name()).for_each(|name| hash.word(&fold(&name.to_string())))
+        }
+        _ => {}
+    }
+}
+
+fn effect(effect: &Effect, hash: &mut Fnv) {
+    let (verb, variable, value) = match effect {
+        Effect::Log(..) => return hash.word("log"),
+        Effect::Set(variable, value) => ("set", variable, Some(value)),
+        Effect::Modify(variable, how, value) => (word_for(&OPERATIONS, how), variable, Some(value)),
+        Effect::Clear(variable) => ("clear", variable, None),
+    };
+    hash.word(verb);
+    hash.word(&variable.text);
+    if let Some(value) = value {
+        expression(value, hash);
+    }
+}
+
+fn expression(expr: &Expr, hash: &mut Fnv) {
+    let (head, name, operands) = match expr {
+        Expr::Constant(..) => ("constant", None, Vec::new()),
+        Expr::Variable(name) => ("variable", Some(name), Vec::new()),
+        Expr::EventField(name) => ("event", Some(name), Vec::new()),
+        Expr::Exists(name) => ("exists", Some(name), Vec::new()),
+        Expr::Scaled(number, _) => ("scaled", None, vec![&**number]),
+        Expr::Compare(left, how, right) => (word_for(&COMPARISONS, how), None, vec![&**left, right]),
+        Expr::Not(inner) => ("not", None, vec![&**inner]),
+        Expr::All(parts) => ("and", None, parts.iter().collect()),
+        Expr::Any(parts) => ("or", None, parts.iter().collect()),
+    };
+    hash.word(head);
+    for operand in operands {
+        expression(operand, hash);
+    }
+    hash.word(name.map_or("", |name| &name.text));
+}
