@@ -9,7 +9,7 @@ use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 
-use super::{is_operator, is_parsable, is_punct, pattern_bindings, same_name, to_vec};
+use super::{is_operator, is_parsable, is_punct, pattern_bindings, same_name, to_stream, to_vec};
 
 /// The free names of an expression, and the expression itself if it parses.
 pub(crate) fn free_names(tokens: &TokenStream) -> (Vec<Ident>, Option<syn::Expr>) {
@@ -115,29 +115,74 @@ impl Walker<'_> {
         let mut pattern = arguments.split_off(comma);
         let guard = pattern.iter().position(|token| super::is_word(Some(token), "if"));
         let guard = guard.map(|at| pattern.split_off(at + 1)).unwrap_or_default();
-        let mut output = self.visit_arguments(&super::to_stream(&arguments));
+        let mut output = self.visit_arguments(&to_stream(&arguments), false);
         output.extend(pattern.iter().cloned());
         self.scoped(|walker| {
-            walker.bound.extend(pattern_bindings(&super::to_stream(&pattern)));
-            output.extend(walker.visit_arguments(&super::to_stream(&guard)));
+            walker.bound.extend(pattern_bindings(&to_stream(&pattern)));
+            output.extend(walker.visit_arguments(&to_stream(&guard), false));
         });
         Some(output)
     }
 
-    fn visit_arguments(&mut self, tokens: &TokenStream) -> TokenStream {
+    /// Visits whatever reads as an expression between separators, as in `vec![…; n]` or `json!({ "a": … })`.
+    fn visit_pieces(&mut self, tokens: &TokenStream) -> TokenStream {
+        let tokens = to_vec(tokens);
+        let is_boundary = |index: usize| index == tokens.len() || separator_length(&tokens, index) > 0;
+        let (mut output, mut start) = (TokenStream::new(), 0);
+        while start < tokens.len() {
+            let mut ends = (start..=tokens.len()).filter(|&end| is_boundary(end));
+            let first = ends.clone().next().unwrap_or(tokens.len());
+            // A closure's parameters hold separators of their own.
+            let parsed = ends.find_map(|end| {
+                let is_label = is_punct(tokens.get(end), ':');
+                Some((end, syn::parse2::<syn::Expr>(to_stream(&tokens[start..end])).ok().filter(|_| !is_label)?))
+            });
+            let end = match (parsed, &tokens[start..first]) {
+                (Some((end, mut expr)), _) => {
+                    self.visit_argument(&mut expr);
+                    expr.to_tokens(&mut output);
+                    end
+                }
+                (None, [TokenTree::Group(group)]) => {
+                    let mut visited = Group::new(group.delimiter(), self.visit_pieces(&group.stream()));
+                    visited.set_span(group.span());
+                    visited.to_tokens(&mut output);
+                    first
+                }
+                (None, _) => {
+                    // With its separator, which tells a label from a name.
+                    let end = first + separator_length(&tokens, first);
+                    output.extend(self.visit_tokens(&to_stream(&tokens[start..end])));
+                    start = end;
+                    continue;
+                }
+            };
+            start = end + separator_length(&tokens, end);
+            output.extend(tokens[end..start].iter().cloned());
+        }
+        output
+    }
+
+    fn visit_argument(&mut self, argument: &mut syn::Expr) {
+        match argument {
+            syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) => self.visit_format_string(&text.token()),
+            _ => self.visit_expr_mut(argument),
+        }
+    }
+
+    /// With a format string, or if `logs`, `name = value` names an argument and assigns nothing.
+    fn visit_arguments(&mut self, tokens: &TokenStream, logs: bool) -> TokenStream {
         let Ok(mut arguments) = Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated.parse2(tokens.clone()) else {
-            return self.visit_tokens(tokens);
+            return self.visit_pieces(tokens);
         };
+        let has_names =
+            logs || arguments.iter().any(|argument| matches!(argument, syn::Expr::Lit(_) | syn::Expr::Macro(_)));
         for argument in &mut arguments {
             match argument {
-                // A named argument of `format!` or of a logging macro.
-                syn::Expr::Assign(named) if matches!(*named.left, syn::Expr::Path(_)) => {
+                syn::Expr::Assign(named) if has_names && matches!(*named.left, syn::Expr::Path(_)) => {
                     self.visit_expr_mut(&mut named.right)
                 }
-                syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) => {
-                    self.visit_format_string(&text.token())
-                }
-                _ => self.visit_expr_mut(argument),
+                _ => self.visit_argument(argument),
             }
         }
         arguments.into_token_stream()
@@ -148,6 +193,16 @@ pub(crate) fn is_identifier(name: &str) -> bool {
     let mut characters = name.chars();
     characters.next().is_some_and(|first| first == '_' || unicode_ident::is_xid_start(first))
         && characters.all(unicode_ident::is_xid_continue)
+}
+
+/// How many tokens the `,`, `;`, `:` or `=>` at `index` has; 0 for anything else.
+fn separator_length(tokens: &[TokenTree], index: usize) -> usize {
+    let is_path = |index: usize| is_operator(&tokens[index..], [':', ':']);
+    let is_colon = is_punct(tokens.get(index), ':') && !is_path(index) && !index.checked_sub(1).is_some_and(is_path);
+    if is_operator(&tokens[index..], ['=', '>']) {
+        return 2;
+    }
+    usize::from(is_colon || is_punct(tokens.get(index), ',') || is_punct(tokens.get(index), ';'))
 }
 
 fn stands_alone(tokens: &[TokenTree], index: usize) -> bool {
@@ -221,9 +276,10 @@ impl VisitMut for Walker<'_> {
     }
 
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
-        let is_matches = call.path.segments.last().is_some_and(|last| last.ident.to_string().ends_with("matches"));
-        let visited = is_matches.then(|| self.visit_matches(&call.tokens)).flatten();
-        call.tokens = visited.unwrap_or_else(|| self.visit_arguments(&call.tokens));
+        let name = call.path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default();
+        let logs = ["trace", "debug", "info", "warn", "error", "event", "span"].iter().any(|word| name.ends_with(word));
+        let visited = name.ends_with("matches").then(|| self.visit_matches(&call.tokens)).flatten();
+        call.tokens = visited.unwrap_or_else(|| self.visit_arguments(&call.tokens, logs));
     }
 
     // An inner item sees no local names.
@@ -249,6 +305,21 @@ mod tests {
         assert_eq!(starred("matches!(n, Some(n) if n > 1)"), "matches!((*n), Some(n) if n > 1)");
         assert_eq!(starred("vec![0; n]"), "vec![0; (*n)]");
         assert_eq!(starred("n."), "(*n).");
+    }
+
+    #[test]
+    fn macros_arguments_are_scoped_as_expressions() {
+        for (source, rewritten) in [
+            ("vec![P { n }; 3]", "vec![P { n: (*n) }; 3]"),
+            ("vec![f(|a, n| n); n]", "vec![f(|a, n| n); (*n)]"),
+            ("run!(n = 3)", "run!((*n) = 3)"),
+            ("info!(n = n)", "info!(n = (*n))"),
+            ("say!(\"{n}\", n = n + 1)", "say!(\"{n}\", n = (*n) + 1)"),
+            ("json!({ n: f(|n| n), \"b\": { \"c\": n } })", "json!({ n: f(|n| n), \"b\": { \"c\": (*n) } })"),
+            ("map!(n => a::n, ?n)", "map!((*n) => a::n, ? (*n))"),
+        ] {
+            assert_eq!(starred(source), rewritten);
+        }
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 
-use super::{MAX_NESTING, is_punct, to_vec};
+use super::{MAX_NESTING, is_capitalised, is_punct, to_vec};
 
 pub(crate) fn spell(tokens: &TokenStream) -> String {
     let mut text = String::new();
@@ -57,7 +57,7 @@ fn write(tokens: &TokenStream, depth: usize, text: &mut String) {
                     "." | "::" | ".." | "..=" => (last != Last::Operand, Last::Tight),
                     "," | ";" | ":" => (false, Last::Spaced),
                     "?" | "!" if last == Last::Operand => (false, Last::Operand),
-                    "<" if after_path || open_angles > 0 => {
+                    "<" if after_path || open_angles > 0 || opens_arguments(&tokens, index - 1) => {
                         open_angles += 1;
                         (false, Last::Tight)
                     }
@@ -88,6 +88,13 @@ fn write(tokens: &TokenStream, depth: usize, text: &mut String) {
     }
 }
 
+/// Whether the `<` at `index` follows the name of a type, and not a constant's, and is closed.
+fn opens_arguments(tokens: &[TokenTree], index: usize) -> bool {
+    let Some(TokenTree::Ident(name)) = tokens[..index].last() else { return false };
+    let is_constant = name.to_string().len() > 1 && !name.to_string().contains(char::is_lowercase);
+    is_capitalised(name) && !is_constant && tokens[index..].iter().any(|token| is_punct(Some(token), '>'))
+}
+
 fn continues(operator: &str, more: char, open_angles: usize) -> bool {
     match (operator, more) {
         (">", _) if open_angles > 0 => false,
@@ -103,6 +110,8 @@ mod tests {
     fn common_expressions_read_as_written() {
         for source in [
             "MoveTo(npc.home)",
+            "subtree(Patrol<Vec<u8>>)",
+            "LOW < x && x > 1",
             "npc.health < 20 && !npc.items[0].is_empty()",
             "Say::<Vec<u8>>::new(&mut x, -1).pace(a - b)",
             "Attack { damage: *power * 2 } with (&path)",
