@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use super::Emitter;
 use super::api::ContextParameter;
-use super::expression::touch;
+use super::expression::{event_pattern, touch};
 use super::signatures::Signatures;
 use crate::syntax::{Kind, Pattern, expressions};
 
@@ -86,10 +86,10 @@ impl Emitter<'_> {
             &quote!(__bt::Exit<#outcome>),
         );
         let arms = self.event_arms().map(|(arm, _, pending)| {
-            let Pattern { tokens, bindings, guard } = &arm.pattern;
+            let (Pattern { bindings, guard, .. }, pattern) = (&arm.pattern, event_pattern(&arm.pattern));
             let guard = guard.as_ref().map(|guard| self.in_scope(root, guard, bindings)).map(|guard| quote!(if #guard));
             let (touched, priority) = (touch(bindings), self.number_in_scope(root, &arm.priority, bindings));
-            quote!(__bt::Some(#tokens) #guard => { #touched __bt::Some((#priority, #pending)) })
+            quote!(#pattern #guard => { #touched __bt::Some((#priority, #pending)) })
         });
         // The `Option` keeps the last arm reachable when the user's arms cover every event.
         let ranking = self.scoped(

@@ -100,14 +100,20 @@ pub(super) fn normalise(tokens: TokenStream) -> TokenStream {
 
 fn may_diverge(expr: &Expr) -> bool {
     let tokens: Vec<TokenTree> = flatten(&expr.tokens).map(|(_, token)| token).collect();
-    let never_returns =
-        |token| ["todo", "unimplemented", "unreachable", "panic"].iter().any(|word| is_word(Some(token), word));
-    tokens.windows(2).any(|pair| never_returns(&pair[0]) && is_punct(pair.get(1), '!'))
+    let never_return = ["todo", "unimplemented", "unreachable", "panic", "exit", "abort"];
+    tokens.iter().any(|token| never_return.iter().any(|word| is_word(Some(token), word)))
 }
 
 /// A statement that marks a pattern's bindings as used, as each expression needs only some.
 pub(super) fn touch(bindings: &[Ident]) -> TokenStream {
+    let bindings = bindings.iter().filter(|name| !name.to_string().starts_with('_'));
     quote!(#(let _ = &#bindings;)*)
+}
+
+/// An event's pattern, for an `Option<&Event>`. Constants do not match through a reference by themselves.
+pub(super) fn event_pattern(Pattern { tokens, bindings, .. }: &Pattern) -> TokenStream {
+    let is_reference = is_punct(tokens.clone().into_iter().next().as_ref(), '&');
+    if bindings.is_empty() && !is_reference { quote!(__bt::Some(&(#tokens))) } else { quote!(__bt::Some(#tokens)) }
 }
 
 impl Emitter<'_> {
@@ -124,14 +130,21 @@ impl Emitter<'_> {
                 statements.extend(quote!(let #variable = &mut __memory.blackboard.#variable; let _ = &#variable;));
             }
         }
-        if let Some(Pattern { tokens, bindings, .. }) = row.event
-            && exprs.iter().any(|expr| expr.uses_any(bindings))
-        {
-            let touched = touch(bindings);
-            statements.extend(quote! {
-                let __bt::Some(#tokens) = __memory.event.as_ref() else { return __bt::unreachable() };
-                #touched
-            });
+        if let Some(Pattern { tokens, bindings, .. }) = row.event {
+            let is_hidden = |name| row.bound.iter().any(|bound| same_name(bound, name));
+            let is_used = |name| exprs.iter().any(|expr| expr.uses(name));
+            let (wanted, touched) = (bindings.iter().filter(|name| is_used(name) && !is_hidden(name)), touch(bindings));
+            let wanted: Vec<_> = wanted.collect();
+            if !wanted.is_empty() {
+                let wanted_touched = wanted.iter().map(|name| touch(std::slice::from_ref(name)));
+                statements.extend(quote! {
+                    let (#(#wanted,)*) = match __memory.event.as_ref() {
+                        __bt::Some(#tokens) => { #touched (#(#wanted,)*) }
+                        _ => return __bt::unreachable(),
+                    };
+                    #(#wanted_touched)*
+                });
+            }
         }
         statements
     }

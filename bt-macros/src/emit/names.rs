@@ -7,7 +7,7 @@ use quote::{format_ident, quote};
 
 use super::{Emitter, at, number};
 use crate::layout::{FIRST_PLACE, Layout, Row, SlotType};
-use crate::syntax::{Declaration, Kind};
+use crate::syntax::{Declaration, Kind, expressions};
 use crate::tokens::plain;
 
 /// The longest tuple for which `core` implements the usual traits.
@@ -40,16 +40,20 @@ impl Names {
         });
         Self {
             arguments: quote!(#arguments),
-            context: declaration
-                .context
-                .as_ref()
-                .map_or_else(|| format_ident!("__ctx"), |context| context.name.clone()),
+            context: context_name(declaration).cloned().unwrap_or_else(|| format_ident!("__ctx")),
             blackboard: if declaration.tree.variables.is_empty() { hidden("Blackboard") } else { public("Blackboard") },
             memory: hidden("Memory"),
             subtrees: has_subtrees.then(|| (hidden("Subtrees"), hidden("Lent"))),
             machines: machines.collect(),
         }
     }
+}
+
+/// The user's name for the context, unless it is an unused `_name`, whose use clippy would report.
+fn context_name(declaration: &Declaration) -> Option<&Ident> {
+    let name = &declaration.context.as_ref()?.name;
+    let is_used = || declaration.tree.root.walk().flat_map(|node| expressions(&node.kind)).any(|expr| expr.uses(name));
+    (!name.to_string().starts_with('_') || is_used()).then_some(name)
 }
 
 /// The function that does `job` for the node or machine at `row`.

@@ -139,7 +139,10 @@ impl Emitter<'_> {
 
     /// The type of a leaf's or a control's context: the tree's, or a tuple of that and its ports.
     pub(super) fn context_of(&self, value: &Value) -> TokenStream {
-        let context = &self.layout.generics.context;
+        self.with_ports(&self.layout.generics.context, value)
+    }
+
+    fn with_ports(&self, context: &TokenStream, value: &Value) -> TokenStream {
         if value.wired {
             let (board, arguments) = (&self.names.blackboard, &self.names.arguments);
             return quote!((&mut #context, &mut #board #arguments));
@@ -178,7 +181,11 @@ impl Emitter<'_> {
     /// `<Leaf as Action<Context>>`. Every call is spelled so, which makes rustc's errors for a
     /// missing impl identical, and it prints one.
     pub(super) fn as_action(&self, value: &Value) -> TokenStream {
-        let (ty, context) = (&value.ty, self.context_of(value));
+        // Beside ports, a bare `dyn World` lives only as long as its reference, as it does in the user's impl.
+        let written = self.declaration.context.as_ref().map(|context| &context.ty);
+        let object = written.filter(|ty| matches!(ty, syn::Type::TraitObject(_)) && !value.ports.is_empty());
+        let context = object.map_or_else(|| self.layout.generics.context.clone(), ToTokens::to_token_stream);
+        let (ty, context) = (&value.ty, self.with_ports(&context, value));
         quote!(<#ty as __bt::Action<#context>>)
     }
 

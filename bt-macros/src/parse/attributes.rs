@@ -24,7 +24,23 @@ fn opened(tokens: &[TokenTree]) -> Vec<TokenTree> {
     cursor.rest().to_vec()
 }
 
+const NO_SERDE_OPTIONS: &str =
+    "a tree's saves have a fixed format, and take no `#[serde(…)]` options: put them on a type of your own";
+
 impl Parser<'_> {
+    /// A variable's attributes reach only its field, so those that must reach more are refused.
+    pub(super) fn suits_a_variable(&mut self, attribute: &Group) -> bool {
+        let message = match opened(&to_vec(&attribute.stream())).first() {
+            name if is_word(name, "cfg") => {
+                "a variable cannot have a `cfg`: put it on the whole tree, or on the fields of a type of your own"
+            }
+            name if is_word(name, "serde") => NO_SERDE_OPTIONS,
+            _ => return true,
+        };
+        self.error(attribute.span(), message);
+        false
+    }
+
     pub(super) fn struct_attributes(&mut self, cursor: &mut Cursor) -> Vec<Attribute> {
         let mut sorted = Vec::new();
         for attribute in take_attributes(cursor) {
@@ -36,12 +52,16 @@ impl Parser<'_> {
     fn sort_attribute(&mut self, meta: &[TokenTree], conditions: &[TokenStream], sorted: &mut Vec<Attribute>) {
         let meta = opened(meta);
         let mut add = |reach, meta| sorted.push(Attribute { conditions: conditions.to_vec(), reach, meta });
+        if is_word(meta.first(), "deprecated") {
+            add(Reach::Code, quote!(allow(deprecated)));
+        }
         let [TokenTree::Ident(name), TokenTree::Group(arguments)] = meta.as_slice() else {
             return add(Reach::Struct, to_stream(&meta));
         };
         let items = Cursor::inside(arguments).take_list();
         match name.to_string().as_str() {
             "cfg" | "allow" | "warn" | "deny" | "forbid" => add(Reach::Everything, to_stream(&meta)),
+            "serde" => self.error(name.span(), NO_SERDE_OPTIONS),
             "expect" => add(Reach::Code, to_stream(&meta)),
             "derive" => {
                 // Every tree has its own `Default`.

@@ -11,7 +11,7 @@ use super::cursor::{Cursor, angles_length};
 use super::file::begins_file;
 use super::node::invalid;
 use crate::syntax::{FileRoot, Kind, Node, Number, Rust, Variable};
-use crate::tokens::{is_group, is_punct, is_word, plain, to_stream};
+use crate::tokens::{is_group, is_punct, is_word, overlapping_alternatives, plain, to_stream};
 
 struct Events {
     ty: TokenStream,
@@ -109,6 +109,7 @@ impl Parser<'_> {
             self.error(name.span(), format!("a variable is a field, so it needs a type: `let {name}: Type = …;`"));
             ty = type_of_literal(&initial.as_ref()?.tokens)?;
         }
+        let attributes = attributes.iter().filter(|attribute| self.suits_a_variable(attribute));
         Some(Variable { attributes: quote!(#(# #attributes)*), name, ty, initial })
     }
 
@@ -131,6 +132,12 @@ impl Parser<'_> {
     fn event_arm(&mut self, cursor: &mut Cursor) -> Option<EventArm<Rust>> {
         let start = cursor.span();
         let pattern = self.pattern(cursor)?;
+        // Each node matches the stored event again, when the guard may no longer give the same answer.
+        if pattern.guard.as_ref().is_some_and(|guard| guard.uses_any(&pattern.bindings))
+            && let Some(bar) = overlapping_alternatives(&pattern.tokens)
+        {
+            return self.fail(bar.span(), "both of these may match one event, and a guard cannot choose between them: give each an arm of its own");
+        }
         let mut priority = Number::Literal(0, start.into());
         if cursor.eat_punct(',') {
             let word = cursor.span();

@@ -1,6 +1,7 @@
 //! What every stage needs to know about users' Rust tokens.
 
 mod names;
+mod patterns;
 mod spell;
 
 use std::sync::LazyLock;
@@ -8,6 +9,7 @@ use std::sync::LazyLock;
 use proc_macro2::{Delimiter, Ident, Spacing, Span, TokenStream, TokenTree};
 
 pub(crate) use names::{free_names, is_identifier, replace_names};
+pub(crate) use patterns::{is_plain_borrow, let_bindings, overlapping_alternatives, pattern_bindings};
 pub(crate) use spell::spell;
 
 /// How deep an expression's brackets may nest.
@@ -109,47 +111,10 @@ pub(crate) fn is_parsable(tokens: &TokenStream) -> bool {
     })
 }
 
-/// The names that a pattern binds. As in Rust's style, capitalised names are constants.
-pub(crate) fn pattern_bindings(pattern: &TokenStream) -> Vec<Ident> {
-    let mut bindings: Vec<Ident> = Vec::new();
-    let mut lists = vec![to_vec(pattern)];
-    while let Some(tokens) = lists.pop() {
-        for (index, token) in tokens.iter().enumerate() {
-            let next = tokens.get(index + 1);
-            match token {
-                TokenTree::Group(group) => lists.push(to_vec(&group.stream())),
-                TokenTree::Ident(name) => {
-                    let in_path = index >= 2 && is_operator(&tokens[index - 2..], [':', ':']);
-                    let is_head = matches!(next, Some(TokenTree::Group(group)) if group.delimiter() != Delimiter::None)
-                        || is_punct(next, ':')
-                        || is_punct(next, '!');
-                    let is_keyword = ["_", "ref", "mut", "true", "false"].iter().any(|word| name == word);
-                    if !(in_path || is_head || is_keyword || is_capitalised(name) || bindings.contains(name)) {
-                        bindings.push(name.clone());
-                    }
-                }
-                _ => {}
-            }
-        }
-    }
-    bindings
-}
-
 /// Whether the token at `index` is a lone `=`.
 pub(crate) fn is_equals_sign(tokens: &[TokenTree], index: usize) -> bool {
     let ends_operator = index > 0
         && matches!(&tokens[index - 1], TokenTree::Punct(punct) if punct.spacing() == Spacing::Joint && punct.as_char() != '>');
     let rest = &tokens[index..];
     is_punct(rest.first(), '=') && !ends_operator && !is_operator(rest, ['=', '=']) && !is_operator(rest, ['=', '>'])
-}
-
-/// The names that the `let`s of an `if` condition bind.
-pub(crate) fn let_bindings(condition: &TokenStream) -> Vec<Ident> {
-    let tokens = to_vec(condition);
-    let lets = (0..tokens.len()).filter(|&index| is_word(tokens.get(index), "let"));
-    lets.flat_map(|start| {
-        let end = (start..tokens.len()).find(|&index| is_equals_sign(&tokens, index)).unwrap_or(tokens.len());
-        pattern_bindings(&to_stream(&tokens[start + 1..end]))
-    })
-    .collect()
 }

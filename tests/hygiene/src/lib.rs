@@ -9,4 +9,5 @@
 pub mod clashes;
 pub mod generics;
 pub mod nested_macros;
+pub mod rare_spellings;
 pub mod whole_language;

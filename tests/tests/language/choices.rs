@@ -39,6 +39,33 @@ traces! {
         reactive if let Some(number) = s.number('n').checked_sub(1) { Do(s.named(number)) }
     } "n:120 a:R" => ["R n? ~built +a a", "R n? a", "F n? !a"];
 
+    an_action_with_a_binding_follows_the_halt(s) {
+        reactive if let Some(n) = s.number('n').checked_sub(1).as_ref().copied() { action(s.note(n)) } else { Do('b') }
+    } "n:03 b:R" => ["R n? +b b", "S n? !b ~2"];
+
+    an_action_that_borrows_its_binding_follows_the_halt(s) {
+        let queue: Vec<u8>;
+        reactive match queue.first_mut() {
+            Some(next) => action({ *next += 1; s.note(next) }),
+            None => sequence { action(queue.push(4)), finally(queue[0] *= 2) { Do('b') } },
+        }
+    } "b:R" => ["R +b b", "S !b ~9"];
+
+    an_action_fails_if_the_halt_takes_what_it_borrows(s) {
+        let order: Option<String>;
+        reactive if let Some(text) = &order { action(s.note(text)) } else {
+            sequence { action(order = Some("go".into())), finally(order = None) { Do('b') } }
+        }
+    } "b:R" => ["R +b b", "F !b"];
+
+    an_action_on_variables_follows_a_halt_that_writes_them(s) {
+        let speed: u8;
+        sequence {
+            reactive if let Some(n) = s.number('n').checked_sub(1) { action(speed = n) } else { finally(speed = 0) { running } },
+            action(s.note(speed)),
+        }
+    } "n:06" => ["R n?", "S n? ~5"];
+
     utility_runs_the_first_of_the_highest_and_keeps_it(s) { utility { s.score('x') => Do('a'), 2.0 => Do('b') } }
     "x:12 b:RS" => ["R x? +b b", "S b", "S x? +a a"];
 

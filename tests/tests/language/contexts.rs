@@ -114,3 +114,22 @@ fn different_trees_without_a_context_fit_in_one_list() {
     let trees: [Box<dyn Tree<()> + Send + Sync>; 2] = [Box::new(Hello::new()), Box::new(Goodbye::new())];
     assert_eq!(trees.map(|mut tree| tree.tick(&mut ())), [Status::Success, Status::Failure]);
 }
+
+#[test]
+fn a_leaf_over_a_trait_object_takes_ports() {
+    use std::fmt::Write;
+
+    struct Print;
+
+    impl Action<(&mut dyn Write, &u8)> for Print {
+        fn tick(&mut self, (out, number): &mut (&mut dyn Write, &u8)) -> Status {
+            write!(out, "{number}").is_ok().into()
+        }
+    }
+
+    behavior_tree! { struct Printer(out: &mut dyn Write) { let number: u8 = 7; Print with (&number) } }
+
+    let mut text = String::new();
+    assert_eq!(Printer::new().tick(&mut text), Status::Success);
+    assert_eq!(text, "7");
+}

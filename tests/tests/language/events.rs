@@ -98,3 +98,31 @@ fn a_tree_without_a_main_root_sleeps_until_an_event() {
     assert_eq!(Receive::send(&mut bell, Died, &mut stage), Ok(None));
     stage.expect(&mut bell, &["S +d d", "R"]);
 }
+
+#[test]
+fn an_inner_binding_hides_the_events() {
+    behavior_tree! {
+        struct Echo(s: &mut Stage) {
+            on (u8, u8) {
+                (id, other) => reactive if let Some(id) = id.checked_add(1) { action(s.note(id + other)) } else { running },
+            }
+        }
+    }
+
+    let (mut echo, mut stage) = (Echo::new(), Stage::new(""));
+    echo.send((1, 10), &mut stage).unwrap();
+    stage.expect(&mut echo, &["S ~12"]);
+}
+
+#[test]
+fn constants_and_strings_are_patterns() {
+    const HELP: &str = "help";
+    behavior_tree! {
+        struct Shell { on &'static str { "quit" | "exit" => failure, HELP => success } }
+    }
+
+    let mut shell = Shell::new();
+    assert_eq!((shell.send("exit"), shell.tick()), (Ok(None), Status::Failure));
+    assert_eq!((shell.send("help"), shell.tick()), (Ok(None), Status::Success));
+    assert_eq!(shell.send("stay"), Err(Rejected::Unmatched("stay")));
+}

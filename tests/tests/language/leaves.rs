@@ -67,7 +67,7 @@ traces! {
     action_with_a_semicolon_discards_its_value(s) { action(s.check('c');) }
     "c:F" => ["S c?"];
 
-    action_may_diverge(s) { selector { Do('a'), action(todo!()) } }
+    action_may_diverge(s) { selector { Do('a'), action(todo!()), action(std::process::exit(1)) } }
     "" => ["S +a a"];
 
     success_succeeds(s) { success } "" => ["S", "S"];

@@ -4,11 +4,11 @@ use bt_model::Order;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::emit::expression::touch;
+use crate::emit::expression::{event_pattern, touch};
 use crate::emit::names::{function, memory_field, slot_field, spill_field, within};
 use crate::emit::{Emitter, number};
 use crate::layout::Row;
-use crate::syntax::{Kind, Pattern};
+use crate::syntax::Kind;
 use crate::tokens::plain;
 
 fn take(row: &Row, ty: &TokenStream) -> TokenStream {
@@ -93,9 +93,9 @@ impl Emitter<'_> {
         let (root, ty) = (&self.rows[0], self.declaration.event_type.as_ref()?);
         let (event, priority) = (take_optional(root, ty), take(root, &quote!(i32)));
         let arms = self.event_arms().map(|(arm, child, _)| {
-            let Pattern { tokens, bindings, .. } = &arm.pattern;
+            let (pattern, bindings) = (event_pattern(&arm.pattern), &arm.pattern.bindings);
             let (running, touched) = (within(&(child.tags.start - 1..child.tags.end)), touch(bindings));
-            quote!(if #running { match __memory.event.as_ref() { __bt::Some(#tokens) => { #touched true } _ => false } } else)
+            quote!(if #running { match __memory.event.as_ref() { #pattern => { #touched true } _ => false } } else)
         });
         let fits = require(root, &quote!(#(#arms)* { __memory.event.is_none() }));
         Some((quote!(__memory.event = #event; __memory.priority = #priority;), fits))

@@ -2,7 +2,7 @@
 
 use bt_model::Status;
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 
 use super::flow::Label;
 use super::resume::Resume;
@@ -12,11 +12,6 @@ use crate::emit::signatures::Signatures;
 use crate::emit::{at, inline, number};
 use crate::layout::Row;
 use crate::syntax::{Effect, Expr, Kind, Value, expressions};
-
-/// The local through which a choice hands a leaf its argument.
-pub(super) fn handed(row: &Row) -> Ident {
-    format_ident!("__handed{}", row.id)
-}
 
 impl Body<'_> {
     /// The type and the expression of what a leaf evaluates as it starts, where its scope is open.
@@ -37,9 +32,8 @@ impl Body<'_> {
 
     /// A statement that binds that argument to `name`.
     fn bind_argument(&self, row: &Row, name: &TokenStream) -> TokenStream {
-        if self.prepared.contains(&row.id) {
-            let handed = handed(row);
-            return quote!(let #name = __bt::handed(&mut #handed););
+        if let Some(argument) = self.prepared.get(&row.id) {
+            return quote!(let #name = #argument;);
         }
         let (ty, value) = self.argument_in_scope(row);
         let value = self.emitter.scoped(row, &expressions(&row.node.kind), value);

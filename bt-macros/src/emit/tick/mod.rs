@@ -7,6 +7,7 @@
 //! A resumed leaf is ticked in place. A new one is a local until it returns `Running`, so the state
 //! can still hold the leaf that it may displace.
 
+mod arms;
 mod branching;
 mod choices;
 mod custom;
@@ -20,7 +21,7 @@ mod scan;
 mod slots;
 mod subtree;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use bt_model::Order;
 use proc_macro2::{Ident, TokenStream};
@@ -71,8 +72,8 @@ struct Body<'a> {
     suspended: Label,
     /// How to resume the places met since the last node that watches.
     resumes: Vec<Resume>,
-    /// Leaves whose arguments the choice above them has evaluated.
-    prepared: HashSet<usize>,
+    /// By row: how a leaf gets the argument that the choice above it has seen to.
+    prepared: HashMap<usize, TokenStream>,
     guards: Vec<scan::Guard>,
 }
 
@@ -97,7 +98,7 @@ impl Emitter<'_> {
             flow,
             suspended,
             resumes: Vec::new(),
-            prepared: HashSet::new(),
+            prepared: HashMap::new(),
             guards: Vec::new(),
         };
         let (entry, exits) = (body.flow.label(), body.exits());

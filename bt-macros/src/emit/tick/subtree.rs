@@ -26,7 +26,7 @@ impl Body<'_> {
     pub(super) fn subtree(&mut self, row: &Row, subtree: &Subtree, start: Label, exits: Exits) {
         let (emitter, run) = (self.emitter, self.flow.label());
         self.functions.code.extend(emitter.subtree_function(row, subtree));
-        let inputs = (!self.prepared.contains(&row.id))
+        let inputs = (!self.prepared.contains_key(&row.id))
             .then(|| emitter.scoped(row, &expressions(&row.node.kind), self.assign_inputs(row, subtree)));
         let (report, goto) = (Self::report_start(row), self.flow.goto(run));
         self.flow.block(start, quote!(#inputs #report #goto));
