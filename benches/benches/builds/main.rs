@@ -74,17 +74,24 @@ fn seconds(mut command: Command, repeats: usize) -> Result<f64> {
     Ok(best)
 }
 
-fn measure(nodes: usize) -> Result<Cost> {
-    fs::write(Path::new(FOLDER).join("tree.rs"), program::with_nodes(nodes))?;
+/// The seconds that expansion takes, and the bytes that it gives.
+fn expand() -> Result<(f64, usize)> {
     // Stable Rust has no other way to stop after expansion.
-    let expansion = run(rustc("debug", "-Zunpretty=expanded -Ztime-passes").env("RUSTC_BOOTSTRAP", "1"))?;
-    let passes = String::from_utf8(expansion.stderr)?;
+    let output = run(rustc("debug", "-Zunpretty=expanded -Ztime-passes").env("RUSTC_BOOTSTRAP", "1"))?;
+    let passes = String::from_utf8(output.stderr)?;
     let pass = passes.lines().find(|line| line.ends_with("macro_expand_crate"));
     let time = pass.and_then(|line| line.strip_prefix("time:")?.split(';').next());
-    let repeats = if nodes > 2000 { 1 } else { 3 };
+    let seconds = time.ok_or("rustc did not time the expansion")?.trim().parse()?;
+    Ok((seconds, output.stdout.iter().filter(|byte| !byte.is_ascii_whitespace()).count()))
+}
+
+fn measure(nodes: usize) -> Result<Cost> {
+    fs::write(Path::new(FOLDER).join("tree.rs"), program::with_nodes(nodes))?;
+    let expansions = (0..5).map(|_| expand()).collect::<Result<Vec<_>>>()?;
+    let repeats = if nodes > 2000 { 1 } else { 5 };
     Ok(Cost {
-        expansion_seconds: time.ok_or("rustc did not time the expansion")?.trim().parse()?,
-        generated_bytes: expansion.stdout.iter().filter(|byte| !byte.is_ascii_whitespace()).count(),
+        expansion_seconds: expansions.iter().map(|&(seconds, _)| seconds).fold(f64::INFINITY, f64::min),
+        generated_bytes: expansions[0].1,
         debug_seconds: seconds(rustc("debug", "-Cdebuginfo=2 -o debug.out"), repeats)?,
         release_seconds: seconds(rustc("release", "-Copt-level=3 -Cstrip=symbols -o release.out"), repeats)?,
         release_bytes: fs::metadata(PathBuf::from(FOLDER).join("release.out"))?.len(),

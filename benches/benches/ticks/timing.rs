@@ -29,7 +29,9 @@ pub(crate) fn best_times(workload: &Workload, rounds: usize) -> Vec<f64> {
     let mut runners: Vec<_> = (workload.contestants.iter())
         .map(|contestant| warm_up(contestant.spawn(workload.agents), workload.agents))
         .collect();
-    for round in 0..rounds {
+    // Quick workloads play on, or one spell of noise could cover all their rounds.
+    let end = Instant::now() + ROUND_LIMIT * u32::try_from(rounds).unwrap_or(u32::MAX);
+    for round in (0..).take_while(|&round| round < rounds || Instant::now() < end) {
         for runner in &mut runners {
             if round % runner.plays_one_round_in == 0 {
                 runner.best = runner.best.min(time(&mut *runner.agents, runner.frames));
