@@ -20,9 +20,12 @@ if [ ${#missing[@]} -gt 0 ]; then
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 fi
 
-# With rustup: `rustup target add` both targets, and `rustup component add rust-src`.
+# The other targets come from conda-forge where there is micromamba, and else from rustup.
 has() { [ -d "$(rustc --print sysroot)/lib/rustlib/$1" ]; }
-if ! has wasm32-unknown-unknown || ! has src; then
+if ! command -v micromamba >/dev/null; then
+  rustup target add wasm32-unknown-unknown thumbv7em-none-eabihf
+  rustup component add rust-src
+elif ! has wasm32-unknown-unknown || ! has src; then
   [ -x "$toolchain/bin/rustc" ] ||
     micromamba create -q -y --no-deps -p "$toolchain" -c conda-forge "rust=$version" \
       "rust-src=$version" "rust-std-$(rustc --print host-tuple)=$version" \
