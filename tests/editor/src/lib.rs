@@ -1,6 +1,7 @@
 //! What `check.mjs` edits, in memory: it puts each case's nodes in place of the marked line.
 
 #![no_std]
+#![forbid(unsafe_code)]
 
 use bt_runtime::{Action, Clock, Status, behavior_tree};
 

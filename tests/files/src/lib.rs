@@ -1,5 +1,6 @@
 //! Nodes for the tests of tree files. They write down every call, and act at random.
 
+#![forbid(unsafe_code)]
 #![allow(missing_docs, clippy::must_use_candidate, reason = "only tests use them")]
 
 use std::time::Duration;
