@@ -16,8 +16,9 @@ use crate::{
 struct Index<'a, T>(HashMap<String, &'a T>, HashMap<String, &'a T>);
 
 impl<'a, T> Index<'a, T> {
-    fn new(items: &'a [T], name: fn(&T) -> &String) -> Self {
-        let by = |key: fn(&str) -> String| items.iter().rev().map(|item| (key(name(item)), item)).collect();
+    fn new(items: impl Iterator<Item = &'a T>, name: fn(&T) -> &String) -> Self {
+        let items: Vec<_> = items.collect();
+        let by = |key: fn(&str) -> String| items.iter().rev().map(|&item| (key(name(item)), item)).collect();
         Self(by(str::to_owned), by(fold))
     }
 
@@ -30,7 +31,9 @@ pub(super) struct Known<'a> {
     catalogue: &'a Catalogue,
     /// Whether what it lacks does not exist.
     is_complete: bool,
-    nodes: Index<'a, NodeType>,
+    /// Apart, as a leaf and a control node may share a name.
+    leaves: Index<'a, NodeType>,
+    controls: Index<'a, NodeType>,
     events: Index<'a, EventType>,
 }
 
@@ -44,8 +47,18 @@ pub(super) struct Uses<'a> {
 
 impl<'a> Known<'a> {
     pub(super) fn new(catalogue: &'a Catalogue, is_complete: bool) -> Self {
-        let nodes = Index::new(&catalogue.nodes, |node| &node.name);
-        Self { catalogue, is_complete, nodes, events: Index::new(&catalogue.events, |event| &event.name) }
+        let [leaves, controls] = [true, false].map(|is_leaf| {
+            let nodes =
+                catalogue.nodes.iter().filter(|node| matches!(node.role, Role::Action | Role::Condition) == is_leaf);
+            Index::new(nodes, |node| &node.name)
+        });
+        Self {
+            catalogue,
+            is_complete,
+            leaves,
+            controls,
+            events: Index::new(catalogue.events.iter(), |event| &event.name),
+        }
     }
 
     fn unknown<'b>(
@@ -68,7 +81,8 @@ impl<'a> Known<'a> {
 
     fn node(&self, node: &Node, user: &UserNode, report: &mut Report) -> Option<&'a NodeType> {
         let ty = &user.ty;
-        let Some(known) = self.nodes.get(&ty.text) else {
+        let (leaf, control) = (self.leaves.get(&ty.text), self.controls.get(&ty.text));
+        let Some(known) = (if node.children.is_empty() { leaf.or(control) } else { control.or(leaf) }) else {
             let names = self.catalogue.nodes.iter().map(|node| node.name.as_str());
             let help = foreign_word(ty).unwrap_or_default();
             self.unknown(

@@ -97,3 +97,11 @@ fn a_written_catalogue_has_only_bounds_that_hold() {
     assert_refused(with("type: number, min: 0"), "`min` and `max` are for integers");
     assert_refused(with("type: integer, min: 2, max: 1"), "no number is at least 2 and at most 1");
 }
+
+#[test]
+fn a_leaf_and_a_control_may_share_a_name() {
+    let mut catalogue = bt_files::Catalogue::default();
+    catalogue.nodes = [Role::Action, Role::Decorator].map(|role| bt_files::NodeType::new("Guard", role)).into();
+    let document = bt_files::read_text("a.yml", "{type: guard, node: {type: guard}}").unwrap();
+    assert!(document.check(Some(&catalogue)).unwrap().is_empty());
+}
