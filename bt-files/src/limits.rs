@@ -34,6 +34,10 @@ pub(crate) fn too_deep() -> String {
     format!("this is nested too deep: the limit is {MAX_NESTING} nodes, so move some into a subtree")
 }
 
+pub(crate) fn too_long() -> String {
+    format!("this is too long: the limit is {MAX_NAME} bytes")
+}
+
 /// What is left of the limits that a file shares with those that it includes.
 pub(crate) struct Budget {
     pub(crate) bytes: usize,

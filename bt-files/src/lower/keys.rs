@@ -5,7 +5,7 @@ use std::time::Duration;
 use bt_model::{Number, Threshold};
 
 use super::{Lowerer, condition};
-use crate::limits::{MAX_NAME, MAX_VALUE_DEPTH};
+use crate::limits::{MAX_NAME, MAX_VALUE_DEPTH, too_long};
 use crate::model::text::join;
 use crate::model::{is_variable_name, variable_in};
 use crate::read::data::{Data, Entry, Shape};
@@ -94,8 +94,7 @@ impl Lowerer<'_> {
         if depth > MAX_VALUE_DEPTH {
             return self.error(&data.span, format!("a constant may nest {MAX_VALUE_DEPTH} deep at most"));
         }
-        // Text may yet be read as a list.
-        self.spend(&data.span, data.text().map_or(0, |text| text.matches(';').count()), 0)?;
+        self.spend_on_items(data)?;
         Some(match &data.shape {
             Shape::Scalar(Value::Text(text)) if variable_in(text).is_some() => {
                 let message = format!("a variable cannot be part of a constant: for the text, write `{{{text}}}`");
@@ -117,9 +116,14 @@ impl Lowerer<'_> {
         })
     }
 
+    /// Text may yet be read as a list, with a value for each `;`.
+    fn spend_on_items(&mut self, data: &Data) -> Option<()> {
+        self.spend(&data.span, data.text().map_or(0, |text| text.matches(';').count()), 0)
+    }
+
     pub(super) fn reference(&mut self, name: Word) -> Option<Expr> {
         if name.text.len() > MAX_NAME {
-            return self.error(&name.span, format!("this is too long: the limit is {MAX_NAME} bytes"));
+            return self.error(&name.span, too_long());
         }
         self.spend(&name.span, 1, 0)?;
         match (name.text.strip_prefix("event."), &mut self.event_fields) {
@@ -243,7 +247,7 @@ impl Lowerer<'_> {
 
     /// Reads every item of a list, so that each fault is reported. XML writes a list as `a;b`.
     pub(super) fn list<T>(&mut self, data: Data, read: impl Fn(&mut Self, &Data) -> Option<T>) -> Option<Vec<T>> {
-        self.spend(&data.span, data.text().map_or(0, |text| text.matches(';').count()), 0)?;
+        self.spend_on_items(&data)?;
         let items = match data.value().and_then(Value::as_list) {
             Some(parts) => parts.into_iter().map(|part| Data::scalar(part, data.span.clone())).collect(),
             None => data.into_list(),

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Fault;
-use crate::limits::MAX_NAME;
+use crate::limits::{MAX_NAME, too_long};
 use crate::suggest::did_you_mean;
 use crate::{Report, Span, Value, Word};
 
@@ -70,7 +70,7 @@ impl Data {
     pub(crate) fn word(&self, expected: &str, report: &mut Report) -> Option<Word> {
         let text = self.text().map(str::trim).filter(|text| !text.is_empty());
         if text.is_some_and(|text| text.len() > MAX_NAME) {
-            report.error(self.span.clone(), format!("this is too long: the limit is {MAX_NAME} bytes"));
+            report.error(self.span.clone(), too_long());
             return None;
         }
         if text.is_none() {

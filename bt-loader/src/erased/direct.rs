@@ -28,9 +28,6 @@ impl<T: FileNode> KeyVisitor<T> for Read<'_, T> {
     type Codec = Ron;
 
     #[inline]
-    fn node(&mut self, _: Abilities<T>) {}
-
-    #[inline]
     fn key<const INDEX: usize>(&mut self, _: Abilities<<T as Key<INDEX>>::Value>)
     where
         T: Key<INDEX>,
@@ -49,9 +46,6 @@ struct Swap<'a, T: FileNode> {
 
 impl<T: FileNode> KeyVisitor<T> for Swap<'_, T> {
     type Codec = Ron;
-
-    #[inline]
-    fn node(&mut self, _: Abilities<T>) {}
 
     #[inline]
     fn key<const INDEX: usize>(&mut self, _: Abilities<<T as Key<INDEX>>::Value>)

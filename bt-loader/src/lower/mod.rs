@@ -1,7 +1,6 @@
 //! Turns a file's tree into a [`Plan`], and checks it against the catalogue on the way.
 
 mod expression;
-
 mod layout;
 mod user;
 mod variables;

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use proc_macro2::{Delimiter, Group, Ident, Literal, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Literal, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::{Emitter, at};
 use crate::layout::Row;
 use crate::syntax::{Effect, Expr, Number, Pattern};
-use crate::tokens::{flatten, is_punct, is_word, plain, replace_names, same_name};
+use crate::tokens::{flatten, is_punct, is_word, plain, refilled, replace_names, same_name};
 
 /// A literal that the parser has read.
 pub(super) trait Constant: Copy {
@@ -88,20 +88,15 @@ pub(super) fn normalise(tokens: TokenStream) -> TokenStream {
             let inner = normalise(group.stream());
             quote_spanned!(at(group.span())=> (#inner))
         }
-        (TokenTree::Group(group), _) => {
-            let mut normalised = Group::new(group.delimiter(), normalise(group.stream()));
-            normalised.set_span(group.span());
-            normalised.into_token_stream()
-        }
+        (TokenTree::Group(group), _) => refilled(group, normalise(group.stream())).into(),
         _ => token.into(),
     };
     tokens.into_iter().map(normalise_token).collect()
 }
 
 fn may_diverge(expr: &Expr) -> bool {
-    let tokens: Vec<TokenTree> = flatten(&expr.tokens).map(|(_, token)| token).collect();
     let never_return = ["todo", "unimplemented", "unreachable", "panic", "exit", "abort"];
-    tokens.iter().any(|token| never_return.iter().any(|word| is_word(Some(token), word)))
+    flatten(&expr.tokens).any(|(_, token)| never_return.iter().any(|word| is_word(Some(&token), word)))
 }
 
 /// A statement that marks a pattern's bindings as used, as each expression needs only some.
@@ -133,16 +128,15 @@ impl Emitter<'_> {
         if let Some(Pattern { tokens, bindings, .. }) = row.event {
             let is_hidden = |name| row.bound.iter().any(|bound| same_name(bound, name));
             let is_used = |name| exprs.iter().any(|expr| expr.uses(name));
-            let (wanted, touched) = (bindings.iter().filter(|name| is_used(name) && !is_hidden(name)), touch(bindings));
-            let wanted: Vec<_> = wanted.collect();
+            let wanted: Vec<_> = bindings.iter().filter(|name| is_used(name) && !is_hidden(name)).cloned().collect();
             if !wanted.is_empty() {
-                let wanted_touched = wanted.iter().map(|name| touch(std::slice::from_ref(name)));
+                let (touched, wanted_touched) = (touch(bindings), touch(&wanted));
                 statements.extend(quote! {
                     let (#(#wanted,)*) = match __memory.event.as_ref() {
                         __bt::Some(#tokens) => { #touched (#(#wanted,)*) }
                         _ => return __bt::unreachable(),
                     };
-                    #(#wanted_touched)*
+                    #wanted_touched
                 });
             }
         }

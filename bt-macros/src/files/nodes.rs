@@ -122,7 +122,7 @@ impl<'a> Lowering<'a> {
 
     /// What the current arm calls its event.
     fn event_binding(&self) -> Option<Ident> {
-        Some(format_ident!("__on_{}", bt_files::field_name(&self.event?.text).trim_matches('_')))
+        self.event.map(|_| format_ident!("__on"))
     }
 
     fn condition(&mut self, test: &bt_files::Expr) -> Option<Expr> {

@@ -6,7 +6,7 @@ mod spell;
 
 use std::sync::LazyLock;
 
-use proc_macro2::{Delimiter, Ident, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 
 pub(crate) use names::{free_names, is_identifier, replace_names};
 pub(crate) use patterns::{is_plain_borrow, let_bindings, overlapping_alternatives, pattern_bindings};
@@ -71,6 +71,13 @@ pub(crate) fn to_vec(tokens: &TokenStream) -> Vec<TokenTree> {
 
 pub(crate) fn to_stream(tokens: &[TokenTree]) -> TokenStream {
     tokens.iter().cloned().collect()
+}
+
+/// The same brackets, at the same place, around other tokens.
+pub(crate) fn refilled(group: &Group, tokens: TokenStream) -> TokenTree {
+    let mut refilled = Group::new(group.delimiter(), tokens);
+    refilled.set_span(group.span());
+    refilled.into()
 }
 
 /// Every token, those inside groups too, each with how many groups are around it.

@@ -12,7 +12,7 @@ use crate::emit::expression::touch;
 use crate::emit::names::within;
 use crate::layout::{Row, is_reactive_choice};
 use crate::syntax::{Effect, Expr, Kind, expressions};
-use crate::tokens::{is_plain_borrow, is_punct, to_vec};
+use crate::tokens::{is_plain_borrow, is_punct, refilled, to_vec};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Evaluation {
@@ -132,11 +132,10 @@ fn matches_a_plain_borrow(row: &Row, arm: usize) -> bool {
 
 fn located_at(tokens: TokenStream, place: proc_macro2::Span) -> TokenStream {
     let relocate = |mut token: TokenTree| {
-        let span = token.span().located_at(place);
         if let TokenTree::Group(group) = &token {
-            token = proc_macro2::Group::new(group.delimiter(), located_at(group.stream(), place)).into();
+            token = refilled(group, located_at(group.stream(), place));
         }
-        token.set_span(span);
+        token.set_span(token.span().located_at(place));
         token
     };
     if *crate::tokens::IN_EDITOR { tokens } else { tokens.into_iter().map(relocate).collect() }

@@ -15,7 +15,6 @@ mod decorators;
 mod flow;
 mod leaves;
 mod lists;
-
 mod resume;
 mod scan;
 mod slots;

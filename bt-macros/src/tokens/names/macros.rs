@@ -1,13 +1,13 @@
 //! Names in a macro's arguments, whose grammar can only be guessed.
 
-use proc_macro2::{Group, Ident, Literal, TokenStream, TokenTree};
+use proc_macro2::{Ident, Literal, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::visit_mut::VisitMut;
 
 use super::{Walker, is_identifier};
-use crate::tokens::{is_operator, is_punct, is_word, pattern_bindings, to_stream, to_vec};
+use crate::tokens::{is_operator, is_punct, is_word, pattern_bindings, refilled, to_stream, to_vec};
 
 /// How many separators one expression is tried across, which keeps a long macro call linear.
 const MAX_INNER_SEPARATORS: usize = 16;
@@ -41,11 +41,7 @@ impl Walker<'_> {
         let mut output = TokenStream::new();
         for (index, token) in tokens.iter().enumerate() {
             let replacement = match token {
-                TokenTree::Group(group) => {
-                    let mut visited = Group::new(group.delimiter(), self.visit_tokens(&group.stream()));
-                    visited.set_span(group.span());
-                    Some(visited.into_token_stream())
-                }
+                TokenTree::Group(group) => Some(refilled(group, self.visit_tokens(&group.stream())).into()),
                 TokenTree::Ident(name) if stands_alone(&tokens, index) => self.visit_name(name),
                 TokenTree::Literal(literal) => {
                     self.visit_format_string(literal);
@@ -80,13 +76,12 @@ impl Walker<'_> {
         let is_boundary = |index: usize| index == tokens.len() || separator_length(&tokens, index) > 0;
         let (mut output, mut start) = (TokenStream::new(), 0);
         while start < tokens.len() {
-            let mut ends = (start..=tokens.len()).filter(|&end| is_boundary(end)).take(MAX_INNER_SEPARATORS);
+            let ends = (start..=tokens.len()).filter(|&end| is_boundary(end)).take(MAX_INNER_SEPARATORS);
             let first = ends.clone().next().unwrap_or(tokens.len());
-            // A closure's parameters hold separators of their own.
-            let parsed = ends.find_map(|end| {
-                let is_label = is_punct(tokens.get(end), ':');
-                Some((end, syn::parse2::<syn::Expr>(to_stream(&tokens[start..end])).ok().filter(|_| !is_label)?))
-            });
+            // A closure's parameters hold separators of their own. What comes before a `:` is a label.
+            let parsed = ends
+                .filter(|&end| !is_punct(tokens.get(end), ':'))
+                .find_map(|end| Some((end, syn::parse2::<syn::Expr>(to_stream(&tokens[start..end])).ok()?)));
             let end = match (parsed, &tokens[start..first]) {
                 (Some((end, mut expr)), _) => {
                     self.visit_argument(&mut expr);
@@ -94,9 +89,7 @@ impl Walker<'_> {
                     end
                 }
                 (None, [TokenTree::Group(group)]) => {
-                    let mut visited = Group::new(group.delimiter(), self.visit_pieces(&group.stream()));
-                    visited.set_span(group.span());
-                    visited.to_tokens(&mut output);
+                    refilled(group, self.visit_pieces(&group.stream())).to_tokens(&mut output);
                     first
                 }
                 (None, _) => {

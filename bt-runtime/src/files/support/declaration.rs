@@ -62,7 +62,8 @@ pub trait Key<const INDEX: usize>: FileNode {
 pub trait KeyVisitor<T: FileNode> {
     type Codec: Codec;
 
-    fn node(&mut self, abilities: Abilities<T>);
+    #[inline]
+    fn node(&mut self, _: Abilities<T>) {}
     fn key<const INDEX: usize>(&mut self, abilities: Abilities<<T as Key<INDEX>>::Value>)
     where
         T: Key<INDEX>;
